@@ -1,0 +1,1 @@
+"""Pointer outlines, bezel profiles, materials, palettes, legends and wording, as YAML."""

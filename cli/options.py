@@ -1,0 +1,38 @@
+"""Options that several commands share. Numbers stay text here, so that they are read as a recipe's are."""
+
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from dialforge.sampling.recipe_files import Layer
+
+
+class Device(Enum):
+    auto = "auto"
+    cpu = "cpu"
+    gpu = "gpu"
+
+
+RecipeName = Annotated[str, typer.Option("--recipe", metavar="R", help="A recipe file, or a bundled recipe's name.")]
+DatasetFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A dataset folder.")]
+OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="By default out/<name>.")]
+Count = Annotated[str | None, typer.Option("--count", metavar="N", help="The number of rows.")]
+Seed = Annotated[str | None, typer.Option("--seed", metavar="S", help="Another seed gives other rows.")]
+Size = Annotated[str | None, typer.Option("--size", metavar="PX", help="The side of a picture, or WIDTHxHEIGHT.")]
+Engine = Annotated[str | None, typer.Option("--engine", metavar="E", help="plates or cycles.")]
+Workers = Annotated[int | None, typer.Option("--workers", metavar="N", help="Processes. By default one a core.")]
+DeviceName = Annotated[Device, typer.Option("--device", case_sensitive=False, help="Where Cycles runs.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a recipe key, such as appearance.glare=0.5."),
+]
+
+
+def layers(assignments: list[str] | None, **flags: str | None) -> "list[Layer]":
+    from dialforge.sampling.recipe_files import assignment_layer, keyword_layer
+
+    given = [keyword_layer(f"--{key}", key, value) for key, value in flags.items() if value is not None]
+    return [*map(assignment_layer, assignments or ()), *given]

@@ -1,0 +1,84 @@
+"""Progress and summaries."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+
+from rich import progress as bars
+from rich.console import Console
+
+from dialforge.factory.hardware import DeviceChoice
+from dialforge.factory.jobs import Job, Progress
+from dialforge.factory.run import Summary, run_job
+
+_LOG_EVERY_S = 15
+
+
+def _status(progress: Progress, seconds: float) -> str:
+    """The rate is the whole run's: a recent one would swing between baking and shading."""
+    done = progress.kept + progress.rendered
+    parts = [f"{done:,}/{progress.total:,} rows"]
+    if progress.rendered:
+        rate = progress.rendered / seconds
+        parts += [f"{rate:.3g} rows/s", f"{timedelta(seconds=round((progress.total - done) / rate))} left"]
+    return ", ".join(parts + [f"{progress.bakes} plates baked"] * bool(progress.bakes))
+
+
+@contextmanager
+def progress_display() -> Iterator[Callable[[Progress], None]]:
+    """A bar on a terminal, and a line now and then in a log."""
+    console, started = Console(stderr=True), time.monotonic()
+    columns = (
+        bars.SpinnerColumn(),
+        bars.BarColumn(24),
+        bars.TextColumn("{task.description}"),
+        bars.TimeElapsedColumn(),
+    )
+    bar = bars.Progress(*columns, console=console, transient=True)
+    task = bar.add_task("starting", total=None)
+    last_line = -float(_LOG_EVERY_S)
+
+    def show(progress: Progress) -> None:
+        nonlocal last_line
+        seconds, done = time.monotonic() - started, progress.kept + progress.rendered
+        if console.is_interactive:
+            bar.start()
+            bar.update(task, total=progress.total, completed=done, description=_status(progress, seconds))
+        elif seconds - last_line >= _LOG_EVERY_S or done == progress.total:
+            last_line = seconds
+            print(_status(progress, seconds), file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if console.is_interactive:
+            bar.stop()
+
+
+def run_and_report(job: Job, folder: Path, device: DeviceChoice, workers: int | None) -> None:
+    try:
+        with progress_display() as show:
+            summary = run_job(job, folder, device, workers, show)
+    except KeyboardInterrupt:
+        print("Stopped. Finished shards are kept: run the same command to go on.", file=sys.stderr)
+        sys.exit(130)
+    print("\n".join(_summary_lines(summary, folder)))
+
+
+def _summary_lines(summary: Summary, folder: Path) -> Iterator[str]:
+    manifest, progress = summary.manifest, summary.progress
+    megabytes = sum(shard.bytes for shard in manifest.shards) / 1e6
+    yield f"{folder}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {megabytes:,.1f} MB"
+    if progress.kept:
+        yield f"  kept      {progress.kept:,} rows from an earlier run"
+    if progress.rendered:
+        devices = ", ".join(sorted({shard.device for shard in manifest.shards}))
+        speed = f"{summary.seconds:.1f} s ({progress.rendered / summary.seconds:.3g} rows/s)"
+        yield f"  rendered  {progress.rendered:,} rows in {speed}; workers: {summary.workers}, on {devices}"
+        yield f"  plates    {manifest.distinct_plates:,} distinct, {progress.bakes:,} baked"
+        reasons = "; ".join(f"{count:,} {fault}" for fault, count in summary.faults.most_common(3))
+        yield f"  redrawn   {summary.faults.total():,} unreadable attempts{f' ({reasons})' if reasons else ''}"
+    yield f"  preview   {folder / 'preview.jpg'}"

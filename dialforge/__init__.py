@@ -1,0 +1,1 @@
+"""Exactly labelled pictures of analog clocks and gauges."""

@@ -1,0 +1,1 @@
+"""From a style to 2D artwork that every engine shares."""

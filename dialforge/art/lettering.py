@@ -1,0 +1,60 @@
+"""Text as outlines, so that it can be drawn through any homography."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import skia
+
+from dialforge.errors import InputError
+from dialforge.sampling.resources import can_print, font_file
+from dialforge.sampling.style import Font
+
+_EM = 256.0
+_WEIGHT_AXIS = int.from_bytes(b"wght")
+
+
+class Lettering(NamedTuple):
+    """An outline centred on the origin, y up, in units of the height of the font's digits."""
+
+    path: Any
+    width: float
+    height: float
+
+
+@cache
+def _skia_font(font: Font) -> Any:
+    # An empty font manager keeps the machine's own fonts, and fontconfig's warnings, out of it.
+    typeface = skia.FontMgr.New_Custom_Empty().makeFromFile(str(font_file(font).path))
+    position = skia.FontArguments.VariationPosition
+    # Skia only borrows these two, so they need names that outlive the call.
+    coordinates = position.Coordinates([position.Coordinate(_WEIGHT_AXIS, font.weight)])
+    design = position(coordinates)
+    arguments = skia.FontArguments()
+    arguments.setVariationDesignPosition(design)
+    result = skia.Font(typeface.makeClone(arguments) or typeface, _EM)
+    result.setHinting(skia.FontHinting.kNone)
+    result.setSubpixel(True)
+    return result
+
+
+@lru_cache(maxsize=8192)
+def _glyph(font: Font, character: str) -> tuple[Any, float]:
+    face = _skia_font(font)
+    glyph = face.unicharToGlyph(ord(character))
+    return face.getPath(glyph) or skia.Path(), face.getWidths([glyph])[0]
+
+
+@lru_cache(maxsize=4096)
+def lettering(text: str, font: Font) -> Lettering:
+    if not can_print(font, text):
+        raise InputError(f"The font '{font.family}' lacks a glyph of '{text}'. Choose another font.")
+    path, advance = skia.Path(), 0.0
+    for character in text:
+        outline, width = _glyph(font, character)
+        path.addPath(outline, advance, 0)
+        advance += width
+    box = path.computeTightBounds()
+    scale = 1 / _glyph(font, "8")[0].computeTightBounds().height()
+    path.offset(-box.centerX(), -box.centerY())
+    path.transform(skia.Matrix.Scale(scale, -scale))
+    return Lettering(path, box.width() * scale, box.height() * scale)

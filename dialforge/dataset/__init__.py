@@ -1,0 +1,1 @@
+"""The dataset folder: schema, shards, manifest, card and checks."""

@@ -1,0 +1,55 @@
+"""The dataset card, which tells Hugging Face where the shards are and people how they were made."""
+
+import yaml
+
+from dialforge.dataset.manifest import Manifest
+
+
+def _cell(text: str) -> str:
+    """Text from a user's files stays text in a Markdown table."""
+    return "".join(f"\\{letter}" if letter in "\\|<>[]`*_" else letter for letter in " ".join(text.split()))
+
+
+def dataset_card(manifest: Manifest) -> str:
+    splits = list(dict.fromkeys(recipe["split"] for recipe in manifest.recipes))
+    name = " + ".join(dict.fromkeys(recipe["name"] for recipe in manifest.recipes))
+    files = [{"split": split, "path": f"data/{split}-*.parquet"} for split in splits]
+    header = {
+        "pretty_name": name,
+        "task_categories": ["image-text-to-text"],
+        "tags": ["synthetic", "dialforge"],
+        "configs": [{"config_name": "default", "data_files": files}],
+    }
+    recipes = yaml.safe_dump_all(manifest.recipes, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    progress = f"{manifest.rows:,} rows." if manifest.complete else "**It is not complete:** run its command again."
+    credits = [
+        f"| {' | '.join(map(_cell, (one.kind, one.name, one.author, one.licence)))} |" for one in manifest.credits
+    ]
+    lines = [
+        "---",
+        yaml.safe_dump(header, sort_keys=False, allow_unicode=True).rstrip(),
+        "---",
+        "",
+        f"# {_cell(name)}",
+        "",
+        f"Synthetic pictures of analog dials, made by dialforge {manifest.versions['dialforge']}. {progress}",
+        "Labels are computed from each picture's scene and camera; only `visibility` is measured from pixels.",
+        "Rows that share a `group_id` show one housing in one setting: split and resample by that column.",
+        "",
+        "![Samples with their answers](preview.jpg)",
+        "",
+        "## How it was made",
+        "",
+        "`manifest.json` has library versions and checksums. The settings were:",
+        "",
+        *(f"    {line}" for line in recipes.splitlines()),
+        "",
+        "## What the pictures contain",
+        "",
+        "Shapes, textures and makers' names are procedural. These are the works of others:",
+        "",
+        "| kind | name | by | licence |",
+        "|---|---|---|---|",
+        *credits,
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,37 @@
+"""A grid of pictures with their answers."""
+
+import io
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw, ImageFont
+
+from dialforge.dataset.schema import Row
+from dialforge.sampling.resources import font_file
+from dialforge.sampling.style import Font
+
+Tile = tuple[bytes, str]
+SHEET_TILES = 24
+_COLUMNS, _TILE, _CAPTION, _GAP = 6, 320, 30, 4
+_CAPTION_FONT = Font("arimo", 400)
+
+
+def tile_of(row: Row) -> Tile:
+    return row["image"]["bytes"], " ".join(filter(None, (row["answer"], row["unit"])))
+
+
+def contact_sheet(tiles: Sequence[Tile], columns: int = _COLUMNS, image_format: str = "JPEG") -> bytes:
+    pictures = [Image.open(io.BytesIO(data)) for data, _ in tiles]
+    scale = _TILE / max(max(picture.size) for picture in pictures)
+    width, height = (round(scale * max(picture.size[axis] for picture in pictures)) for axis in (0, 1))
+    columns = min(columns, len(tiles))
+    step_x, step_y = width + _GAP, height + _CAPTION
+    sheet = Image.new("RGB", (columns * step_x + _GAP, -(-len(tiles) // columns) * step_y + _GAP), (24, 24, 26))
+    draw, font = ImageDraw.Draw(sheet), ImageFont.truetype(font_file(_CAPTION_FONT).path, 19)
+    for number, (picture, (_, caption)) in enumerate(zip(pictures, tiles, strict=True)):
+        x, y = _GAP + number % columns * step_x, _GAP + number // columns * step_y
+        size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
+        sheet.paste(picture.resize(size, Image.Resampling.LANCZOS), (x, y))
+        draw.text((x + width / 2, y + height + _CAPTION / 2 - 1), caption, (236, 236, 232), font, anchor="mm")
+    buffer = io.BytesIO()
+    sheet.save(buffer, image_format, quality=88)
+    return buffer.getvalue()

@@ -1,0 +1,62 @@
+"""`manifest.json`: what a dataset holds, and all that it was made from."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from dialforge.dataset.schema import FORMAT_VERSION
+from dialforge.errors import InputError
+from dialforge.files import write_atomically
+
+MANIFEST = "manifest.json"
+
+
+class Shard(BaseModel):
+    path: Annotated[str, Field(pattern=r"^data/[\w-]+\.parquet$")]
+    split: str
+    rows: int
+    bytes: int
+    sha256: str
+    device: str = ""
+
+
+class Credit(BaseModel, frozen=True):
+    kind: str
+    name: str
+    author: str
+    licence: str
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    kind: str = "sample"
+    complete: bool = False
+    rows: int = 0
+    recipes: list[dict[str, Any]]
+    versions: dict[str, str]
+    content_hashes: dict[str, str]
+    distinct_plates: int = 0
+    credits: list[Credit] = []
+    shards: list[Shard] = []
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / MANIFEST, self.model_dump_json(indent=1) + "\n")
+
+
+def load_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        problem = f"has no {MANIFEST}, so it is not a dialforge dataset" if folder.exists() else "does not exist"
+        raise InputError(f"{folder} {problem}. Name a folder that a dialforge command wrote.")
+    try:
+        data = json.loads(path.read_bytes())
+        version = data.get("format_version") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise InputError(
+                f"{folder} has format {version}, and this dialforge reads up to {FORMAT_VERSION}. Upgrade."
+            )
+        return Manifest.model_validate(data)
+    except (ValidationError, ValueError):
+        raise InputError(f"{path} is damaged, or is not dialforge's. Restore it, or use another folder.") from None

@@ -1,0 +1,60 @@
+"""The columns of a dataset. They are a public contract: add to them, but never rename or retype one."""
+
+import json
+from typing import Any
+
+import pyarrow as pa
+
+FORMAT_VERSION = 1
+Row = dict[str, Any]
+
+_TEXT, _NUMBER, _NUMBERS = pa.string(), pa.float64(), pa.list_(pa.float64())
+IMAGE = pa.struct([("bytes", pa.binary()), ("path", _TEXT)])
+_POINTER = pa.struct(
+    [("role", _TEXT), ("angle_deg", _NUMBER), ("pivot", _NUMBERS), ("tip", _NUMBERS), ("visibility", _NUMBER)]
+)
+_TICK = pa.struct([("value", _NUMBER), ("angle_deg", _NUMBER), ("point", _NUMBERS), ("labelled", pa.bool_())])
+_APPEARANCE = pa.struct(
+    [
+        *((name, _NUMBER) for name in ("yaw_deg", "pitch_deg", "roll_deg", "tilt_deg")),
+        *((name, _NUMBER) for name in ("distance", "focal_mm", "offset_x", "offset_y")),
+        ("setting", _TEXT),
+        ("lighting", _TEXT),
+        *((name, _NUMBER) for name in ("exposure_ev", "color_temp_k", "glare", "blur")),
+        ("blur_kind", _TEXT),
+        ("noise", _NUMBER),
+        ("jpeg_quality", pa.int32()),
+        ("occlusion", _NUMBER),
+        ("mirrored", pa.bool_()),
+    ]
+)
+
+SAMPLE_FIELDS = [
+    ("id", _TEXT),
+    ("image", IMAGE),
+    ("width", pa.int32()),
+    ("height", pa.int32()),
+    *((name, _TEXT) for name in ("prompt", "status", "instrument", "family", "engine", "split", "condition")),
+    ("value", _NUMBER),
+    ("answer", _TEXT),
+    ("unit", _TEXT),
+    *((name, _NUMBER) for name in ("scale_min", "scale_max", "scale_step")),
+    ("interval", _NUMBERS),
+    ("pointers", pa.list_(_POINTER)),
+    ("ticks", pa.list_(_TICK)),
+    *((name, _NUMBERS) for name in ("homography", "distortion", "bbox")),
+    ("appearance", _APPEARANCE),
+    ("view_severity", _NUMBER),
+    ("illum_severity", _NUMBER),
+    *((name, _TEXT) for name in ("state_id", "style_id", "appearance_id", "plate_id", "group_id")),
+    *((name, _TEXT) for name in ("rationale", "spec", "extra")),
+]
+
+
+def with_image_features(fields: list[tuple[str, Any]]) -> Any:
+    """A schema whose image columns Hugging Face `datasets` decodes."""
+    features = {name: {"_type": "Image"} for name, kind in fields if kind == IMAGE}
+    return pa.schema(fields, metadata={"huggingface": json.dumps({"info": {"features": features}})})
+
+
+SAMPLE_SCHEMA = with_image_features(SAMPLE_FIELDS)

@@ -1,0 +1,64 @@
+"""Check a dataset folder against its manifest."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from dialforge.dataset.manifest import Manifest, Shard, load_manifest
+from dialforge.files import sha256_of
+
+
+@dataclass(frozen=True)
+class Findings:
+    manifest: Manifest
+    problems: list[str]
+
+
+def is_intact(folder: Path, shard: Shard) -> bool:
+    path = folder / shard.path
+    return path.is_file() and path.stat().st_size == shard.bytes and sha256_of(path) == shard.sha256
+
+
+def foreign_files(folder: Path, expected: set[str]) -> list[str]:
+    """Anything else in `data` would be read as rows by some reader. Dot-files are skipped by all."""
+    paths = (f"data/{path.name}" for path in (folder / "data").glob("*") if not path.name.startswith("."))
+    return sorted(path for path in paths if path not in expected)
+
+
+def verify(folder: Path) -> Findings:
+    manifest = load_manifest(folder)
+    by_checksum = {shard.sha256: shard.path for shard in manifest.shards}
+    problems = [problem for shard in manifest.shards if (problem := _check(folder, shard, by_checksum))]
+    planned = sum(recipe.get("count", 0) for recipe in manifest.recipes)
+    listed = sum(shard.rows for shard in manifest.shards)
+    if not manifest.complete:
+        problems.append(f"The dataset is not complete: its manifest lists {listed:,} of {planned:,} rows.")
+    elif listed != manifest.rows or listed < planned:
+        problems.append(
+            f"The manifest lists shards of {listed:,} rows, but should have {max(planned, manifest.rows):,}."
+        )
+    problems += [
+        f"{path} is foreign: the manifest does not list it."
+        for path in foreign_files(folder, {shard.path for shard in manifest.shards})
+    ]
+    return Findings(manifest, problems)
+
+
+def _check(folder: Path, shard: Shard, by_checksum: dict[str, str]) -> str | None:
+    path = folder / shard.path
+    if not path.is_file():
+        return f"{shard.path} is missing."
+    checksum = sha256_of(path)
+    if checksum in by_checksum and checksum != shard.sha256:
+        return f"{shard.path} is swapped: it holds what {by_checksum[checksum]} should."
+    try:
+        rows = pq.read_metadata(path).num_rows
+    except (pa.ArrowException, OSError):
+        size = path.stat().st_size
+        damage = f"truncated: it has {size:,} of {shard.bytes:,} bytes" if size < shard.bytes else "damaged"
+        return f"{shard.path} is {damage}."
+    if checksum != shard.sha256:
+        return f"{shard.path} is altered or foreign: its checksum is not the one in the manifest."
+    return None if rows == shard.rows else f"{shard.path} has {rows:,} rows, and the manifest says {shard.rows:,}."

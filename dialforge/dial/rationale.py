@@ -1,0 +1,80 @@
+"""The steps from what a picture shows to its answer. Every number in them is true of the picture."""
+
+from collections.abc import Mapping
+
+from dialforge.dial import clock
+from dialforge.dial.scale import Scale, exact, format_number, is_multiple
+
+# The sentences of one wording, each with the placeholders that it may use.
+CLOCK_SENTENCES = {
+    "hands": (),
+    "second_hand": (),
+    "hour_on": ("hour",),
+    "hour_between": ("hour", "next_hour"),
+    "minute_on": ("position", "minutes"),
+    "minute_past": ("position", "position_minutes", "past", "minutes"),
+}
+GAUGE_SENTENCES = {
+    "needle": ("minimum", "maximum", "unit"),
+    "on_label": ("value",),
+    "between": ("lower", "upper"),
+    "beyond": ("lower",),
+    "step": ("step", "unit"),
+    "count_up": ("divisions", "label", "step", "value"),
+    "count_down": ("divisions", "label", "step", "value"),
+    "reading": ("value", "unit"),
+}
+
+
+def _counted(number: float, noun: str) -> str:
+    return f"{format_number(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def explain_time(time: float, has_second_hand: bool, wording: Mapping[str, str]) -> str:
+    hour, minute = divmod(clock.nearest_minute(time), 60)
+    position, past = divmod(minute, 5)
+    facts = {
+        "hour": hour or 12,
+        "next_hour": hour + 1,
+        "position": position or 12,
+        "position_minutes": position * 5,
+        "past": _counted(past, "minute"),
+        "minutes": _counted(minute, "minute"),
+    }
+    steps = ["hands", "second_hand"] if has_second_hand else ["hands"]
+    steps += ["hour_between" if minute else "hour_on", "minute_past" if past else "minute_on"]
+    return _write(steps, wording, facts, clock.format_time(time))
+
+
+def explain_reading(value: float, scale: Scale, wording: Mapping[str, str]) -> str:
+    labels = scale.labels()
+    facts: dict[str, object] = {
+        "minimum": format_number(scale.minimum),
+        "maximum": format_number(scale.maximum),
+        "step": format_number(scale.step),
+        "unit": scale.unit,
+        "value": scale.format(value),
+    }
+    if value in labels:
+        facts["value"] = format_number(value)
+        return _write(["needle", "on_label", "reading"], wording, facts, scale.format(value))
+
+    lower = max(label for label in labels if label < value)
+    # Only a full circle has marks beyond its last numeral.
+    upper = min((label for label in labels if label > value), default=None)
+    # An end of the scale that is not round is less than a whole division from its neighbour: count from the other side.
+    origin = lower if upper is None or is_multiple(lower, scale.step) else upper
+    divisions = float(abs(exact(value) - exact(origin)) / exact(scale.step))
+    facts |= {
+        "lower": format_number(lower),
+        "upper": "" if upper is None else format_number(upper),
+        "label": format_number(origin),
+        "divisions": _counted(divisions, "division"),
+    }
+    where = "beyond" if upper is None else "between"
+    count = "count_up" if origin == lower else "count_down"
+    return _write(["needle", where, "step", count, "reading"], wording, facts, scale.format(value))
+
+
+def _write(steps: list[str], wording: Mapping[str, str], facts: Mapping[str, object], answer: str) -> str:
+    return "\n".join([*(wording[step].format_map(facts) for step in steps), f"Answer: {answer}"])

@@ -1,0 +1,46 @@
+"""The reference engine: every frame is path-traced, pointers and print included."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dialforge.art.face import face_artwork
+from dialforge.engines.blender.stage import FACE_REACH, Stage
+from dialforge.engines.devices import Device
+from dialforge.engines.frame import Drawing, Frame
+from dialforge.engines.geometry.camera import frame_camera
+from dialforge.engines.geometry.coverage import rasterise
+from dialforge.engines.geometry.pointers import movement
+from dialforge.engines.geometry.relief import relief
+from dialforge.sampling.spec import Spec
+
+_TEXELS_PER_PIXEL = 2.5
+_LARGEST_TEXTURE = 3072
+
+
+class CyclesEngine:
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._stage: Stage | None = None
+
+    def prepare(self, specs: Sequence[Spec]) -> None:
+        """There is nothing to do ahead. Frames of one scene are fastest one after another."""
+
+    def render(self, spec: Spec) -> Frame:
+        scene, camera = spec.scene, frame_camera(spec)
+        if self._stage is None or self._stage is not Stage.current or self._stage.scene != scene:
+            self._stage = Stage(scene, self._device)
+        artwork, parts = face_artwork(spec.style), movement(spec)
+
+        radius_px = camera.focal_px / float(np.linalg.norm(camera.position))
+        side = min(_LARGEST_TEXTURE, round(2 * FACE_REACH * radius_px * _TEXELS_PER_PIXEL))
+        scale = side / (2 * FACE_REACH)
+        head_on = np.array([[scale, 0, side / 2], [0, -scale, side / 2], [0, 0, 1]])
+        self._stage.paint_face(artwork.paint(head_on, (side, side))[..., :3] / np.float32(255))
+        self._stage.set_movement(parts)
+        radiance = self._stage.shoot(camera, fine_print=True)
+
+        albedo = artwork.paint(camera.homography, camera.size)
+        pointers = rasterise(camera.project(parts.corners), np.zeros((len(parts.corners), 3)), camera.size)
+        drawing = Drawing(camera, artwork, albedo, parts, pointers, relief(scene, camera), np.eye(2, 3))
+        return Frame(radiance, drawing)

@@ -1,0 +1,103 @@
+"""Shader node trees."""
+
+from typing import Any
+
+import bpy
+
+from dialforge.art.textures import texture
+from dialforge.engines.blender.runtime import new_image
+from dialforge.sampling.style import Material
+
+_RELIEF_DEPTH = 0.025
+_RAYS_THROUGH_EACH_REFLECTED = 3.0
+
+
+class Nodes:
+    """Builds a node tree from nested calls. An input is a constant or another node's socket."""
+
+    def __init__(self, owner: Any) -> None:
+        owner.use_nodes = True
+        self.tree = owner.node_tree
+        self.tree.nodes.clear()
+
+    def add(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+        node = self.tree.nodes.new(f"ShaderNode{kind}")
+        for name, value in settings.items():
+            setattr(node, name, value)
+        for socket, value in (inputs or {}).items():
+            if isinstance(value, bpy.types.NodeSocket):
+                self.tree.links.new(value, node.inputs[socket])
+            else:
+                node.inputs[socket].default_value = value
+        return node
+
+    def out(self, kind: str, inputs: dict[str | int, Any] | None = None, **settings: Any) -> Any:
+        """The first output of a new node."""
+        return self.add(kind, inputs, **settings).outputs[0]
+
+    def math(self, operation: str, *operands: Any) -> Any:
+        return self.out("Math", dict(enumerate(operands)), operation=operation)
+
+
+def _new_material() -> tuple[Any, Nodes]:
+    material = bpy.data.materials.new("material")
+    return material, Nodes(material)
+
+
+def solid_material(source: Material) -> Any:
+    material, nodes = _new_material()
+    inputs: dict[str | int, Any] = {
+        "Base Color": (*source.color, 1),
+        "Roughness": source.roughness,
+        "Metallic": source.metallic,
+    }
+    if source.pattern != "none":
+        color, height = texture(source)
+        inputs["Base Color"] = nodes.out("TexImage", image=new_image(color))
+        if height is not None:
+            relief = nodes.out("TexImage", image=new_image(height))
+            inputs["Normal"] = nodes.out("Bump", {"Height": relief, "Distance": _RELIEF_DEPTH})
+    nodes.add("OutputMaterial", {0: nodes.out("BsdfPrincipled", inputs)})
+    return material
+
+
+def matte_material(albedo: float | Any) -> Any:
+    """A face: a grey level or an image. It is purely diffuse, which keeps light linear in its colour."""
+    material, nodes = _new_material()
+    is_grey = isinstance(albedo, float)
+    color = (albedo, albedo, albedo, 1) if is_grey else nodes.out("TexImage", image=albedo, extension="EXTEND")
+    nodes.add("OutputMaterial", {0: nodes.out("BsdfDiffuse", {"Color": color})})
+    return material
+
+
+def glass_materials(head_on: float) -> tuple[Any, Any]:
+    """Thin glass, as an upper and a lower sheet. It does not refract, so it moves nothing behind it.
+
+    On a single sheet, only a few rays in a hundred would take the reflection, and at 8 samples the denoiser
+    would wipe out the print under that noise. So the upper sheet reflects one ray in four and dims the others,
+    and the lower one gives them their light back.
+    """
+    upper, nodes = _new_material()
+    share = _reflectance(nodes, head_on)
+    mirror = nodes.out("BsdfAnisotropic", {"Color": share, "Roughness": 0.04})
+    clear = nodes.out("BsdfTransparent", {"Color": nodes.math("MULTIPLY", share, _RAYS_THROUGH_EACH_REFLECTED)})
+    nodes.add("OutputMaterial", {0: nodes.out("AddShader", {0: clear, 1: mirror})})
+
+    lower, nodes = _new_material()
+    share = _reflectance(nodes, head_on)
+    dimmed = nodes.math("MULTIPLY", share, _RAYS_THROUGH_EACH_REFLECTED)
+    restored = nodes.math("DIVIDE", nodes.math("SUBTRACT", 1.0, share), dimmed)
+    nodes.add("OutputMaterial", {0: nodes.out("BsdfTransparent", {"Color": restored})})
+    return upper, lower
+
+
+def _reflectance(nodes: Nodes, head_on: float) -> Any:
+    """Schlick's approximation, as the plates engine has it."""
+    grazing = nodes.add("LayerWeight", {"Blend": 0.5}).outputs["Facing"]
+    return nodes.math("MULTIPLY_ADD", nodes.math("POWER", grazing, 5.0), 1 - head_on, head_on)
+
+
+def glowing_material(radiance: tuple[float, ...]) -> Any:
+    material, nodes = _new_material()
+    nodes.add("OutputMaterial", {0: nodes.out("Emission", {"Color": (*radiance, 1), "Strength": 1.0})})
+    return material

@@ -1,0 +1,17 @@
+"""Which processor Cycles runs on."""
+
+from dataclasses import dataclass
+
+GPU_BACKENDS = ("OPTIX", "CUDA", "HIP", "METAL")
+
+
+@dataclass(frozen=True)
+class Device:
+    backend: str = "CPU"
+    id: str = ""
+    name: str = "CPU"
+    threads: int = 0  # 0: all cores
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.backend != "CPU"

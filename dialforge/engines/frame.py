@@ -1,0 +1,39 @@
+"""What every engine takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from dialforge.arrays import Array
+from dialforge.art.canvas import Artwork
+from dialforge.engines.geometry.camera import Camera
+from dialforge.engines.geometry.coverage import Coverage
+from dialforge.engines.geometry.pointers import Movement
+from dialforge.engines.geometry.relief import Relief
+from dialforge.sampling.spec import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """Where things are in a picture, whatever the light. The finished picture is checked against it."""
+
+    camera: Camera
+    artwork: Artwork
+    albedo: Array  # the artwork as this camera sees it
+    movement: Movement
+    pointers: Coverage
+    relief: Relief
+    to_relief: Array  # 2x3, from the picture's pixels to the relief's
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    radiance: Array  # linear RGB before camera effects; white paper on the face is about 1
+    drawing: Drawing
+
+
+class Engine(Protocol):
+    def prepare(self, specs: Sequence[Spec]) -> None:
+        """Do ahead what these Specs share. It changes no result."""
+
+    def render(self, spec: Spec) -> Frame: ...

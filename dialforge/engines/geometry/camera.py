@@ -1,0 +1,123 @@
+"""The pinhole camera that both Blender engines and all labels share."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from dialforge.arrays import Array
+from dialforge.art.outlines import outline_points
+from dialforge.engines.geometry.solids import bezel_rings
+from dialforge.sampling.appearance import MAX_FRAME_SHIFT, MAX_FRAME_TURN_DEG, Framing
+from dialforge.sampling.spec import Scene, Spec
+from dialforge.sampling.style import Housing
+
+SENSOR_MM = 36.0
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """Pixels count from the picture's top-left corner, so the first one's centre is (0.5, 0.5)."""
+
+    position: Array
+    axes: Array  # rows: the picture's right, its down, and the line of sight
+    focal_px: float
+    centre: tuple[float, float]  # where the line of sight meets the picture
+    size: tuple[int, int]
+
+    @cached_property
+    def matrix(self) -> Array:
+        lens = np.array([[self.focal_px, 0, self.centre[0]], [0, self.focal_px, self.centre[1]], [0, 0, 1]])
+        matrix: Array = lens @ np.column_stack([self.axes, -self.axes @ self.position])
+        return matrix
+
+    @cached_property
+    def homography(self) -> Array:
+        """From the face's plane to pixels."""
+        homography: Array = self.matrix[:, [0, 1, 3]] / self.matrix[2, 3]
+        return homography
+
+    def project(self, points: Array) -> Array:
+        projected = points @ self.matrix[:, :3].T + self.matrix[:, 3]
+        pixels: Array = projected[..., :2] / projected[..., 2:]
+        return pixels
+
+    def project_face(self, points: Array) -> Array:
+        projected = points @ self.homography[:, :2].T + self.homography[:, 2]
+        pixels: Array = projected[..., :2] / projected[..., 2:]
+        return pixels
+
+    def transformed(self, zoom: float, turn_deg: float, shift: tuple[float, float], size: tuple[int, int]) -> "Camera":
+        """The camera whose picture is this one's, zoomed and turned clockwise about its middle, then shifted."""
+        turn = _turn(turn_deg)
+        x, y = zoom * turn[:2, :2] @ (np.array(self.centre) - np.array(self.size) / 2) + np.array(size) / 2 + shift
+        return Camera(self.position, turn @ self.axes, self.focal_px * zoom, (float(x), float(y)), size)
+
+    def box_of(self, housing: Housing) -> Box:
+        """The dial with its bezel."""
+        pixels = self.project(_bezel_hull(housing))
+        (left, top), (right, bottom) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
+        return left, top, right, bottom
+
+    def pixel_window(self, box: Box, margin: float = 0.0) -> tuple[int, int, int, int]:
+        """Whole pixels that cover a box, within the picture."""
+        left, top = max(0, math.floor(box[0] - margin)), max(0, math.floor(box[1] - margin))
+        return left, top, min(self.size[0], math.ceil(box[2] + margin)), min(self.size[1], math.ceil(box[3] + margin))
+
+
+def _turn(degrees: float) -> Array:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+@lru_cache(maxsize=64)
+def _bezel_hull(housing: Housing) -> Array:
+    return bezel_rings(housing)[::2, ::2].reshape(-1, 3).copy()
+
+
+@lru_cache(maxsize=64)
+def scene_camera(scene: Scene) -> Camera:
+    """The view that a scene's pose gives, before a frame's own reframing."""
+    pose, housing, (width, height) = scene.pose, scene.housing, scene.size
+    case = outline_points(housing.case, housing.bezel_width)
+    target = np.array([0.0, (case[:, 1].min() + case[:, 1].max()) / 2, 0.0])
+    focal_px = pose.focal_mm / SENSOR_MM * max(width, height)
+    # At distance 1 a ball as wide as the case just fills the frame, whatever the lens and the angle.
+    radius = max(case[:, 0].max(), case[:, 1].max() - target[1])
+    reach = radius * math.hypot(1, pose.distance * focal_px / (min(width, height) / 2))
+    yaw, pitch = math.radians(pose.yaw_deg), math.radians(pose.pitch_deg)
+    back = np.array([math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
+    right = np.array([math.cos(yaw), 0.0, -math.sin(yaw)])
+    axes = _turn(pose.roll_deg) @ np.array([right, np.cross(right, back), -back])
+    position = target + reach * back
+
+    left, top, right_edge, bottom = Camera(position, axes, focal_px, (0.0, 0.0), scene.size).box_of(housing)
+    x = (width - left - right_edge + pose.offset_x * max(0.0, width - right_edge + left)) / 2
+    y = (height - top - bottom + pose.offset_y * max(0.0, height - bottom + top)) / 2
+    return Camera(position, axes, focal_px, (x, y), scene.size)
+
+
+def frame_camera(spec: Spec) -> Camera:
+    framing, longer = spec.appearance.framing, max(spec.size)
+    shift = (framing.shift_x * longer, framing.shift_y * longer)
+    return scene_camera(spec.scene).transformed(framing.zoom, framing.turn_deg, shift, spec.size)
+
+
+def plate_camera(scene: Scene, detail: float) -> Camera:
+    """The scene's view with a margin for reframing, at `detail` times the frame's resolution."""
+    margin = math.ceil(max(scene.size) * (MAX_FRAME_SHIFT * 1.04 + math.sin(math.radians(MAX_FRAME_TURN_DEG)) / 2)) + 1
+    width, height = (math.ceil((side + 2 * margin) * detail) for side in scene.size)
+    return scene_camera(scene).transformed(detail, 0.0, (0.0, 0.0), (width, height))
+
+
+def fits_plate(framing: Framing) -> bool:
+    shift = max(abs(framing.shift_x), abs(framing.shift_y))
+    return framing.zoom >= 1 and abs(framing.turn_deg) <= MAX_FRAME_TURN_DEG and shift <= MAX_FRAME_SHIFT
+
+
+def pixel_map(source: Camera, target: Camera) -> Array:
+    """The 2x3 map from one camera's pixels to another's. They must stand in one place and look one way."""
+    affine: Array = (target.matrix[:, :3] @ np.linalg.inv(source.matrix[:, :3]))[:2]
+    return affine

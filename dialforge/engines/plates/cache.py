@@ -1,0 +1,108 @@
+"""Plates on disk: written atomically, baked once among parallel runs, bounded in size."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from dialforge.engines.plates.plate import StoredPlate
+from dialforge.errors import InputError
+from dialforge.files import PARTIAL_SUFFIX, atomically
+
+DEFAULT_LIMIT_GB = 10.0
+_ABANDONED_AFTER_S = 3600
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("DIALFORGE_CACHE") or user_cache_path("dialforge")).expanduser() / "plates"
+
+
+def cache_limit_bytes() -> int:
+    text = os.environ.get("DIALFORGE_CACHE_GB") or DEFAULT_LIMIT_GB
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return int(float(text) * 1e9)
+    raise InputError(f"DIALFORGE_CACHE_GB must be a number of gigabytes above 0, not '{text}'.")
+
+
+class PlateCache:
+    def __init__(self, folder: Path | None = None, limit_bytes: int | None = None) -> None:
+        self.folder = folder or cache_folder()
+        self.limit_bytes = limit_bytes or cache_limit_bytes()
+        try:
+            (self.folder / "locks").mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"The plate cache {self.folder} cannot be created: {error.strerror}. "
+                "Set DIALFORGE_CACHE to another folder."
+            ) from None
+
+    def fetch(self, key: str, bake: Callable[[], StoredPlate]) -> StoredPlate:
+        """Load a plate, waiting for whoever is baking it, or else bake it."""
+        if stored := self._load(key):
+            return stored
+        with self._lock(key):
+            return self._load(key) or self._store(key, bake())
+
+    def bake_if_unclaimed(self, key: str, bake: Callable[[], StoredPlate]) -> None:
+        """Never waits, so workers that need the same plates share them out."""
+        if self._path(key).exists():
+            return
+        with suppress(Timeout), self._lock(key).acquire(blocking=False):
+            if not self._path(key).exists():
+                self._store(key, bake())
+
+    def entries(self) -> list[tuple[float, int, Path]]:
+        """When each was last used, its size and its path, the oldest first."""
+        found = []
+        for path in self.folder.glob("*.npz"):
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                found.append((status.st_mtime, status.st_size, path))
+        return sorted(found)
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{key}.npz"
+
+    def _lock(self, key: str) -> FileLock:
+        # Keys share a fixed set of lock files, which therefore never need deleting. The system frees a dead run's.
+        return FileLock(self.folder / "locks" / key[:3])
+
+    def _load(self, key: str) -> StoredPlate | None:
+        path = self._path(key)
+        try:
+            # The archive has a checksum for each array.
+            with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+                stored = {name: archive[name] for name in archive.files}
+            names = stored.pop("names").tolist()
+        except Exception:  # Damage can surface as nearly any error, and the cure is always to bake again.
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return stored if names == [key, *stored] else None
+
+    def _store(self, key: str, stored: StoredPlate) -> StoredPlate:
+        with atomically(self._path(key)) as partial, partial.open("wb") as file:
+            np.savez(file, names=np.array([key, *stored]), **stored)
+        self._evict()
+        return stored
+
+    def _evict(self) -> None:
+        entries = self.entries()
+        excess = sum(size for _, size, _ in entries) - self.limit_bytes
+        for _, size, path in entries:
+            if excess <= 0:
+                break
+            with suppress(OSError):
+                path.unlink()
+            excess -= size
+        for partial in self.folder.glob(f".*{PARTIAL_SUFFIX}"):
+            with suppress(OSError):
+                if time.time() - partial.stat().st_mtime > _ABANDONED_AFTER_S:
+                    partial.unlink()

@@ -1,0 +1,49 @@
+"""What the engines need from this machine, checked without loading Blender."""
+
+import ctypes
+import sys
+from functools import cache
+from importlib import metadata
+
+from dialforge.errors import DialforgeError
+from dialforge.sampling.resources import NO_BLENDER
+
+# What Blender and Skia link against, and the Debian package of each.
+_SYSTEM_LIBRARIES = {
+    "libX11.so.6": "libx11-6",
+    "libXrender.so.1": "libxrender1",
+    "libXfixes.so.3": "libxfixes3",
+    "libXi.so.6": "libxi6",
+    "libxkbcommon.so.0": "libxkbcommon0",
+    "libXext.so.6": "libxext6",
+    "libSM.so.6": "libsm6",
+    "libICE.so.6": "libice6",
+    "libGL.so.1": "libgl1",
+    "libEGL.so.1": "libegl1",
+    "libexpat.so.1": "libexpat1",
+}
+
+
+@cache
+def version_of(package: str) -> str | None:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def missing_system_packages() -> list[str]:
+    missing = []
+    for library, package in _SYSTEM_LIBRARIES.items() if sys.platform == "linux" else ():
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            missing.append(package)
+    return missing
+
+
+def require_blender() -> None:
+    if version_of("bpy") is None:
+        raise DialforgeError(NO_BLENDER)
+    if missing := missing_system_packages():
+        raise DialforgeError(f"Blender's system libraries are missing. Run: sudo apt-get install {' '.join(missing)}")

@@ -1,0 +1,21 @@
+"""Errors meant for people: the message is a sentence with the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class DialforgeError(Exception):
+    """The work failed. Commands exit with 1."""
+
+
+class InputError(DialforgeError):
+    """The request cannot be carried out as given. Commands exit with 2."""
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that points from a wrong name to the nearest valid one."""
+    names = sorted(valid)
+    if not names:
+        return "There is none to choose from."
+    nearest = get_close_matches(name.lower()[:100], names, n=1, cutoff=0)[0]
+    return f"Did you mean '{nearest}'? Valid names: {', '.join(names)}."

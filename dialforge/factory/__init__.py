@@ -1,0 +1,1 @@
+"""Plan shards, run them on workers, resume."""

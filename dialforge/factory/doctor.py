@@ -1,0 +1,73 @@
+"""Check that this machine can render, and say how to mend what cannot."""
+
+import platform
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from dialforge.engines.system import require_blender, version_of
+from dialforge.errors import DialforgeError
+from dialforge.factory.hardware import find_gpus, usable_cores, usable_memory
+from dialforge.factory.pool import call_in_child
+from dialforge.version import __version__
+
+
+class Check(NamedTuple):
+    subject: str
+    passed: bool
+    finding: str
+
+
+def examine() -> Iterator[Check]:
+    checks: dict[str, Callable[[], str]] = {
+        "dialforge": lambda: f"{__version__} on Python {platform.python_version()}, {platform.system()}",
+        "machine": lambda: f"{usable_cores()} cores, {usable_memory() / 1e9:.0f} GB of memory",
+        "Blender": _blender,
+        "GPU": lambda: ", ".join(f"{gpu.name} ({gpu.backend})" for gpu in find_gpus()) or "none; the CPU will render",
+        "scenes": _scenes,
+        "plate cache": _cache,
+        "test render": lambda: call_in_child(_test_render),
+    }
+    for subject, check in checks.items():
+        try:
+            yield Check(subject, True, check())
+        except (DialforgeError, ImportError, OSError) as error:
+            yield Check(subject, False, str(error))
+
+
+def _blender() -> str:
+    require_blender()
+    return f"bpy {version_of('bpy')}, with its system libraries"
+
+
+def _scenes() -> str:
+    from dialforge.factory.provenance import content_hashes
+    from dialforge.sampling.catalog import load_catalog
+
+    catalog = load_catalog()
+    content_hashes(catalog)
+    sections = catalog.sections
+    return f"{len(sections.families)} families, {len(sections.fonts)} fonts, {len(sections.hdris)} HDRIs"
+
+
+def _cache() -> str:
+    from dialforge.engines.plates.cache import PlateCache
+
+    cache = PlateCache()
+    tempfile.TemporaryFile(dir=cache.folder).close()
+    sizes = [size for _, size, _ in cache.entries()]
+    use = f"{len(sizes)} plates, {sum(sizes) / 1e9:.1f} of {cache.limit_bytes / 1e9:g} GB"
+    return f"{cache.folder}: {use}; {shutil.disk_usage(cache.folder).free / 1e9:.0f} GB free on its disk"
+
+
+def _test_render() -> str:
+    from dialforge.engines.devices import Device
+    from dialforge.engines.registry import open_engine
+    from dialforge.sampling.recipe_files import keyword_layer, load_recipe
+    from dialforge.sampling.sampler import Sampler
+
+    spec = Sampler(*load_recipe("clock_clean", [keyword_layer("doctor", "size", 64)])).spec(0)
+    if not open_engine("cycles", Device()).render(spec).radiance.std() > 0.01:
+        raise DialforgeError("Cycles rendered a blank picture. Reinstall bpy.")
+    return "Cycles drew a clock on the CPU"

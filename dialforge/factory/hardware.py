@@ -1,0 +1,88 @@
+"""How many workers to run, and which cores and which card each gets."""
+
+import math
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from dialforge.engines.devices import Device
+from dialforge.engines.system import require_blender
+from dialforge.errors import InputError
+from dialforge.factory.pool import Seat, call_in_child
+
+DeviceChoice = Literal["auto", "cpu", "gpu"]
+MAX_WORKERS = 1024
+_WORKER_BYTES = 1_500_000_000
+_CYCLES_WORKERS_PER_GPU = 2  # one builds its scene while the other renders
+_CGROUP = Path("/sys/fs/cgroup")
+
+
+def _allowed_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
+
+
+def usable_cores() -> int:
+    """A container sees all of its host's cores, whatever its quota."""
+    cores = len(_allowed_cores())
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((_CGROUP / name).read_text() for name in files).split())
+            if quota > 0:
+                return min(cores, math.ceil(quota / period))
+    return cores
+
+
+def usable_memory() -> float:
+    limits = [math.inf]
+    with suppress(AttributeError, OSError, ValueError):
+        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError):
+            limits.append(int((_CGROUP / name).read_text()))
+    return min(limits)
+
+
+def _gpus_of_this_process() -> list[Device]:
+    from dialforge.engines.blender.runtime import find_gpus
+
+    return find_gpus()
+
+
+def find_gpus() -> list[Device]:
+    """Asked of a child, since a process that has loaded Blender cannot safely start others."""
+    require_blender()
+    return call_in_child(_gpus_of_this_process)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    workers: int
+    gpus: tuple[Device, ...]
+
+    @staticmethod
+    def choose(device: DeviceChoice, workers: int | None, engine: str) -> "Hardware":
+        if workers is not None and not 1 <= workers <= MAX_WORKERS:
+            raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+        require_blender()
+        gpus = () if device == "cpu" else tuple(find_gpus())
+        if device == "gpu" and not gpus:
+            raise InputError("--device gpu: Cycles finds no OptiX, CUDA, HIP or Metal GPU here. Use --device cpu.")
+        usual = max(1, int(min(usable_cores(), usable_memory() / _WORKER_BYTES)))
+        if gpus and engine == "cycles":
+            usual = min(usual, _CYCLES_WORKERS_PER_GPU * len(gpus))
+        return Hardware(workers or usual, gpus)
+
+    def seats(self, tasks: int) -> list[Seat]:
+        count = min(self.workers, tasks)
+        allowed, cores = _allowed_cores(), usable_cores()
+        seats = []
+        for number in range(count):
+            first, stop = number * cores // count, (number + 1) * cores // count
+            # Cycles keeps idle threads spinning on every core that it may use, so each worker gets cores of its own.
+            # Under a quota, which cores are free is not ours to know.
+            own = tuple(allowed[first : max(stop, first + 1)]) if cores == len(allowed) else ()
+            device = self.gpus[number % len(self.gpus)] if self.gpus else Device()
+            seats.append(Seat(replace(device, threads=max(1, stop - first)), own))
+        return seats

@@ -1,0 +1,48 @@
+"""Write a dataset's manifest, card and preview from the receipts of its shards."""
+
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+
+from dialforge.dataset.card import dataset_card
+from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tile_of
+from dialforge.dataset.ledger import Receipt
+from dialforge.dataset.manifest import Manifest
+from dialforge.dataset.shards import read_shard
+from dialforge.factory.jobs import Job
+from dialforge.factory.plan import Plan
+from dialforge.factory.provenance import content_hashes, in_order, versions
+from dialforge.files import write_atomically
+
+
+def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path) -> Manifest:
+    ordered = [receipts[path] for path in sorted(receipts)]
+    rows = sum(receipt.shard.rows for receipt in ordered)
+    manifest = Manifest(
+        kind=job.kind,
+        complete=rows == plan.rows,
+        rows=rows,
+        # Where the user keeps their scenes is not the dataset's business; their content is hashed.
+        recipes=[recipe.model_dump(mode="json", exclude={"scenes"}) for recipe in plan.recipes],
+        versions=versions(),
+        content_hashes=content_hashes(job.catalog),
+        distinct_plates=len({plate for receipt in ordered for plate in receipt.plates}),
+        credits=in_order(credit for receipt in ordered for credit in receipt.credits),
+        shards=[receipt.shard for receipt in ordered],
+    )
+    if manifest.complete:
+        write_atomically(folder / "preview.jpg", _preview(manifest, folder))
+    manifest.save(folder)
+    write_atomically(folder / "README.md", dataset_card(manifest))
+    return manifest
+
+
+def _preview(manifest: Manifest, folder: Path) -> bytes:
+    """A run of rows from each of a few shards spread over the dataset, which shows the most plates."""
+    count = min(len(manifest.shards), max(3, -(-SHEET_TILES // max(shard.rows for shard in manifest.shards))))
+    chosen = [manifest.shards[number * len(manifest.shards) // count] for number in range(count)]
+    each = -(-SHEET_TILES // count)
+    rows = (
+        row for shard in chosen for row in islice(read_shard(folder / shard.path, ["image", "answer", "unit"]), each)
+    )
+    return contact_sheet([tile_of(row) for row in islice(rows, SHEET_TILES)])

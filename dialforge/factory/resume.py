@@ -1,0 +1,117 @@
+"""Decide whether a job may write into a folder, and which of its shards are already there."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from dialforge.dataset.ledger import LEDGER, Ledger, Receipt
+from dialforge.dataset.manifest import MANIFEST, Manifest, load_manifest
+from dialforge.dataset.shards import read_shard
+from dialforge.dataset.verify import foreign_files, is_intact
+from dialforge.errors import InputError
+from dialforge.factory.jobs import Job
+from dialforge.factory.plan import Plan, ShardTask, default_shard_rows
+from dialforge.factory.provenance import Usage, content_hashes, versions
+from dialforge.sampling.spec import Spec
+
+# A change in one of these changes what a row shows. Other libraries may move a few bits.
+_BINDING_VERSIONS = ("dialforge", "bpy")
+_ELSEWHERE = "Nothing was changed. Choose another --out"
+
+
+def settle_plan(job: Job, folder: Path, workers: int) -> tuple[Plan, Manifest | None]:
+    """The plan, and the manifest of the dataset that it continues. It writes nothing, so a refusal harms nothing."""
+    stored = _stored_manifest(folder)
+    if stored:
+        _refuse_other_rows(job, stored, folder)
+    recipes = []
+    for position, recipe in enumerate(job.recipes):
+        shard_rows = recipe.shard_rows or default_shard_rows(recipe, workers)
+        if stored:
+            shard_rows = stored.recipes[position]["shard_rows"]
+            if recipe.shard_rows not in (None, shard_rows):
+                raise InputError(f"{folder} has shard_rows {shard_rows}, not {recipe.shard_rows}. {_ELSEWHERE}.")
+        recipes.append(recipe.model_copy(update={"shard_rows": shard_rows}))
+    plan = Plan(tuple(recipes))
+    if stored:
+        _refuse_to_lose_rows(plan, stored, folder)
+    return plan, stored
+
+
+def finished_shards(plan: Plan, job: Job, stored: Manifest | None, ledger: Ledger) -> dict[str, Receipt]:
+    """Those that are whole and as long as the plan wants. Any other is rendered again."""
+    listed = {shard.path: shard for shard in stored.shards} if stored else {}
+    finished = {}
+    for task in plan.tasks():
+        receipt = ledger.receipt(task.path)
+        shard = receipt.shard if receipt else listed.get(task.path)
+        if shard and shard.rows == task.rows and is_intact(ledger.folder, shard):
+            if not receipt:
+                # The dataset was copied without its dot-folder.
+                usage = Usage()
+                usage.add(_specs_in(ledger.folder, task))
+                ledger.record(receipt := usage.receipt(shard, job.catalog))
+            finished[task.path] = receipt
+    return finished
+
+
+def _specs_in(folder: Path, task: ShardTask) -> Iterator[Spec]:
+    return (Spec.from_json(row["spec"]) for row in read_shard(folder / task.path, ["spec"]))
+
+
+def _stored_manifest(folder: Path) -> Manifest | None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. {_ELSEWHERE}.")
+    if (folder / MANIFEST).exists():
+        return load_manifest(folder)
+    if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise InputError(f"{folder} is not empty, and is not a dialforge dataset. {_ELSEWHERE}.")
+    if any((folder / LEDGER).glob("receipts/*")):
+        raise InputError(f"{folder} holds a {LEDGER} folder from another dataset. {_ELSEWHERE}, or remove that.")
+    return None
+
+
+def _refuse_other_rows(job: Job, stored: Manifest, folder: Path) -> None:
+    if (stored.kind, len(stored.recipes)) != (job.kind, len(job.recipes)):
+        raise InputError(f"{folder} holds a dataset of another kind ({stored.kind}). {_ELSEWHERE}.")
+    for recipe, before in zip(job.recipes, stored.recipes, strict=True):
+        if changes := list(_changes(before, recipe.row_settings())):
+            raise InputError(f"{folder} was made with another recipe ({'; '.join(changes[:4])}). {_ELSEWHERE}.")
+    for name, version in versions().items():
+        if name in _BINDING_VERSIONS and stored.versions.get(name) != version:
+            made_with = f"{name} {stored.versions.get(name)}, and this is {version}"
+            raise InputError(f"{folder} was made with {made_with}. {_ELSEWHERE}, or install that version.")
+    hashes = content_hashes(job.catalog)
+    if edited := sorted(
+        name for name in hashes | stored.content_hashes if hashes.get(name) != stored.content_hashes.get(name)
+    ):
+        raise InputError(
+            f"Scenes or assets were edited since {folder} was started ({', '.join(edited[:4])}). "
+            f"{_ELSEWHERE}, or undo the edit."
+        )
+
+
+def _changes(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in now.items():
+        old = before.get(key)
+        if isinstance(value, dict) and isinstance(old, dict) and value.keys() == old.keys():
+            yield from _changes(old, value, f"{prefix}{key}.")
+        elif old != value:
+            was, becomes = (json.dumps(one, ensure_ascii=False) for one in (old, value))
+            yield f"{prefix}{key} was {was}, now {becomes}"
+
+
+def _refuse_to_lose_rows(plan: Plan, stored: Manifest, folder: Path) -> None:
+    planned = {task.path: task.rows for task in plan.tasks()}
+    ledger, listed = Ledger(folder), {shard.path: shard for shard in stored.shards}
+    for path in sorted(listed.keys() | set(foreign_files(folder, set()))):
+        receipt = ledger.receipt(path)
+        shard = receipt.shard if receipt else listed.get(path)
+        if shard and shard.rows > planned.get(path, 0):
+            count = stored.recipes[0]["count"]
+            raise InputError(
+                f"{folder} already holds rows beyond this count. {_ELSEWHERE}, or --count {count} or more."
+            )
+        if path not in planned:
+            raise InputError(f"{folder / path} is not one of this dataset's shards. Nothing was changed. Move it away.")

@@ -1,0 +1,118 @@
+"""From a Sample to its row. Labels come from the Spec and the camera."""
+
+import json
+
+import numpy as np
+
+from dialforge.art.face import printed_ticks
+from dialforge.dataset.schema import Row
+from dialforge.dial import clock
+from dialforge.dial.rationale import explain_reading, explain_time
+from dialforge.engines.geometry.pointers import pivot_and_tip
+from dialforge.factory.samples import Sample
+from dialforge.sampling.appearance import Appearance
+from dialforge.sampling.asset_models import WordingModel
+from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.spec import Spec
+
+
+def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingModel) -> Row:
+    spec, scene = sample.spec, sample.spec.scene
+    suffix = "png" if spec.appearance.sensor.jpeg_quality is None else "jpg"
+    return {
+        "id": row_id,
+        "image": {"bytes": sample.image, "path": f"{row_id.replace('/', '-')}.{suffix}"},
+        "width": spec.size[0],
+        "height": spec.size[1],
+        "status": "ok",
+        "instrument": spec.style.instrument,
+        "family": spec.style.family,
+        "engine": recipe.engine,
+        "split": recipe.split,
+        "condition": recipe.condition,
+        "value": spec.state,
+        "answer": spec.answer,
+        **_reading(spec, wording),
+        "pointers": _pointers(sample),
+        "ticks": _ticks(sample),
+        "homography": sample.camera.homography.ravel().tolist(),
+        "distortion": None,
+        "bbox": list(sample.camera.box_of(spec.style.housing)),
+        "appearance": _appearance(spec.appearance),
+        "view_severity": round(spec.appearance.view_severity, 4),
+        "illum_severity": round(spec.appearance.illum_severity, 4),
+        "state_id": spec.state_id,
+        "style_id": spec.style_id,
+        "appearance_id": spec.appearance_id,
+        "plate_id": scene.id,
+        "group_id": scene.group_id,
+        "spec": spec.to_json(),
+        "extra": json.dumps({"attempt": sample.attempt}),
+    }
+
+
+def _reading(spec: Spec, wording: WordingModel) -> Row:
+    if scale := spec.style.scale:
+        return {
+            "prompt": wording.gauge_prompt.format(unit=scale.unit),
+            "unit": scale.unit,
+            "scale_min": scale.minimum,
+            "scale_max": scale.maximum,
+            "scale_step": scale.step,
+            "interval": list(scale.interval(spec.state)),
+            "rationale": explain_reading(spec.state, scale, wording.gauge),
+        }
+    has_second_hand = any(pointer.role == "second" for pointer in spec.style.pointers)
+    return {
+        "prompt": wording.clock_prompt,
+        "unit": None,
+        "scale_min": 0.0,
+        "scale_max": float(clock.MINUTES),
+        "scale_step": 1.0,
+        "interval": list(clock.interval(spec.state)),
+        "rationale": explain_time(spec.state, has_second_hand, wording.clock),
+    }
+
+
+def _pointers(sample: Sample) -> list[Row]:
+    rows = []
+    for pointer, visibility in zip(sample.spec.style.pointers, sample.visibilities, strict=True):
+        angle = sample.spec.angle_of(pointer)
+        pivot, tip = sample.camera.project(pivot_and_tip(pointer, angle)).round(3).tolist()
+        rows.append({"role": pointer.role, "angle_deg": angle, "pivot": pivot, "tip": tip, "visibility": visibility})
+    return rows
+
+
+def _ticks(sample: Sample) -> list[Row]:
+    ticks = printed_ticks(sample.spec.style)
+    angles = np.radians([tick.angle_deg for tick in ticks])
+    on_face = sample.spec.style.face.mark_radius * np.column_stack([np.sin(angles), np.cos(angles)])
+    return [
+        {"value": tick.value, "angle_deg": tick.angle_deg, "point": point, "labelled": tick.labelled}
+        for tick, point in zip(ticks, sample.camera.project_face(on_face).round(3).tolist(), strict=True)
+    ]
+
+
+def _appearance(look: Appearance) -> Row:
+    pose, zoom = look.pose, look.framing.zoom
+    return {
+        "yaw_deg": pose.yaw_deg,
+        "pitch_deg": pose.pitch_deg,
+        "roll_deg": round(look.roll_deg, 4),
+        "tilt_deg": round(pose.tilt_deg, 4),
+        "distance": round(pose.distance / zoom, 4),
+        "focal_mm": round(pose.focal_mm * zoom, 4),
+        "offset_x": pose.offset_x,
+        "offset_y": pose.offset_y,
+        "setting": look.setting.name,
+        "lighting": look.light.rig,
+        "exposure_ev": look.grade.exposure_ev,
+        "color_temp_k": look.grade.color_temp_k,
+        "glare": look.light.glare.strength,
+        "blur": look.blur.amount,
+        "blur_kind": "defocus" if look.blur.motion_deg is None else "motion",
+        "noise": look.sensor.noise,
+        "jpeg_quality": look.sensor.jpeg_quality,
+        "occlusion": 0.0,
+        "mirrored": False,
+    }

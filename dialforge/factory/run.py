@@ -1,0 +1,67 @@
+"""Make a dataset, or finish one."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialforge.dataset.ledger import Ledger
+from dialforge.dataset.manifest import Manifest
+from dialforge.engines.plates.cache import PlateCache
+from dialforge.factory.hardware import DeviceChoice, Hardware
+from dialforge.factory.jobs import Job, Progress, ShardWork
+from dialforge.factory.pool import run_tasks
+from dialforge.factory.publish import publish
+from dialforge.factory.resume import finished_shards, settle_plan
+
+
+@dataclass(frozen=True)
+class Summary:
+    manifest: Manifest
+    progress: Progress
+    faults: Counter[str]
+    workers: int
+    seconds: float
+
+
+def run_job(
+    job: Job,
+    folder: Path,
+    device: DeviceChoice = "auto",
+    workers: int | None = None,
+    on_progress: Callable[[Progress], None] = lambda _: None,
+) -> Summary:
+    started = time.monotonic()
+    # Every refusal that can be known comes before the first write.
+    settle_plan(job, folder, workers or 1)
+    hardware = Hardware.choose(device, workers, job.engine)
+    if job.engine == "plates":
+        PlateCache()
+    plan, _ = settle_plan(job, folder, hardware.workers)
+    ledger = Ledger(folder)
+    with ledger.claim([task.path for task in plan.tasks()]):
+        # Another run may have come and gone in the meantime.
+        plan, stored = settle_plan(job, folder, hardware.workers)
+        receipts = finished_shards(plan, job, stored, ledger)
+        tasks = [task for task in plan.tasks() if task.path not in receipts]
+        progress = Progress(plan.rows, plan.rows - sum(task.rows for task in tasks), on_progress)
+        seats, faults = hardware.seats(len(tasks)), Counter[str]()
+
+        if tasks:
+            publish(job, plan, receipts, folder)
+            (folder / "data").mkdir(exist_ok=True)
+            on_progress(progress)
+        try:
+            with closing(run_tasks(ShardWork(job, folder), tasks, seats, progress.advance)) as results:
+                for result in results:
+                    ledger.record(result.receipt)
+                    receipts[result.receipt.shard.path] = result.receipt
+                    faults += result.faults
+        except BaseException:
+            with suppress(OSError):
+                publish(job, plan, receipts, folder)
+            raise
+        manifest = publish(job, plan, receipts, folder)
+    return Summary(manifest, progress, faults, len(seats), time.monotonic() - started)

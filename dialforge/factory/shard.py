@@ -1,0 +1,50 @@
+"""Render one shard. Every executor runs this same function."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialforge.dataset.ledger import Receipt
+from dialforge.dataset.manifest import Shard
+from dialforge.dataset.schema import Row
+from dialforge.dataset.shards import ROW_GROUP_ROWS, write_shard
+from dialforge.engines.frame import Engine
+from dialforge.factory.plan import ShardTask, most_row_bytes
+from dialforge.factory.provenance import Usage
+from dialforge.factory.samples import readable_samples
+from dialforge.factory.sources import RowSource
+from dialforge.files import sha256_of
+
+_MOST_ROW_GROUP_BYTES = 80_000_000
+
+
+@dataclass(frozen=True)
+class ShardResult:
+    receipt: Receipt
+    faults: Counter[str]
+
+
+def render_shard(
+    task: ShardTask, source: RowSource, engine: Engine, folder: Path, device: str, on_row: Callable[[], None]
+) -> ShardResult:
+    faults: Counter[str] = Counter()
+    usage = Usage()
+    row_bytes = most_row_bytes(source.recipe, len(source.specs(task.start, 0)))
+    group_rows = max(1, min(ROW_GROUP_ROWS, _MOST_ROW_GROUP_BYTES // row_bytes))
+
+    def row_groups() -> Iterator[list[Row]]:
+        for start in range(task.start, task.stop, group_rows):
+            indices = range(start, min(task.stop, start + group_rows))
+            rows = {}
+            for index, samples in readable_samples(indices, source.specs, engine, faults):
+                rows[index] = source.row(index, samples)
+                usage.add(sample.spec for sample in samples)
+                on_row()
+            yield [rows[index] for index in indices]
+
+    path = folder / task.path
+    rows = write_shard(path, source.schema, row_groups())
+    split, size = source.recipe.split, path.stat().st_size
+    shard = Shard(path=task.path, split=split, rows=rows, bytes=size, sha256=sha256_of(path), device=device)
+    return ShardResult(usage.receipt(shard, source.catalog), faults)

@@ -1,0 +1,1 @@
+"""Recipes and scenes as validated models, and the draw from a recipe and an index to a Spec."""

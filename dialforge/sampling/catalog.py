@@ -1,0 +1,117 @@
+"""The catalogue: every YAML file of `scenes/`, `assets/` and the user's folders, checked as one whole."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from dialforge.errors import InputError, suggest
+from dialforge.sampling import yaml_text
+from dialforge.sampling.asset_models import (
+    BezelModel,
+    FontModel,
+    HdriModel,
+    MaterialModel,
+    PaletteModel,
+    PointerModel,
+    QuantityModel,
+    RigModel,
+    Texts,
+    WordingModel,
+)
+from dialforge.sampling.family_models import FamilyModel, SettingModel
+from dialforge.sampling.fields import KeyPath, Model, normal_name, validate
+from dialforge.sampling.recipe import AppearanceRanges
+
+MAX_FILES = 1000
+
+
+class Sections(Model):
+    families: dict[str, FamilyModel]
+    settings: dict[str, SettingModel]
+    lighting: dict[str, RigModel]
+    conditions: dict[str, AppearanceRanges]
+    materials: dict[str, MaterialModel]
+    palettes: dict[str, PaletteModel]
+    bezels: dict[str, BezelModel]
+    pointers: dict[str, PointerModel]
+    quantities: dict[str, QuantityModel]
+    legends: dict[str, Texts]
+    fonts: dict[str, FontModel]
+    hdris: dict[str, HdriModel]
+    wordings: dict[str, WordingModel]
+
+
+@dataclass(frozen=True)
+class Catalog:
+    sections: Sections
+    hashes: dict[str, str]  # of each file's text, by a name that does not depend on where it is installed
+
+    @property
+    def names(self) -> dict[str, list[str]]:
+        return {section: list(entries) for section, entries in self.sections}
+
+
+def bundled_folder(name: str) -> Path:
+    return Path(str(resources.files(f"dialforge.{name}")))
+
+
+def load_catalog(user_folders: tuple[Path, ...] = ()) -> Catalog:
+    """An entry in a user's folder replaces a bundled one of the same name."""
+    return _load(user_folders) if user_folders else _bundled()
+
+
+@cache
+def _bundled() -> Catalog:
+    return _load(())
+
+
+def _load(user_folders: tuple[Path, ...]) -> Catalog:
+    folders = {name: bundled_folder(name) for name in ("scenes", "assets")}
+    folders |= {f"user{number}": folder for number, folder in enumerate(user_folders, 1)}
+    entries: dict[str, dict[str, Any]] = {section: {} for section in Sections.model_fields}
+    sources: dict[KeyPath, str] = {}
+    hashes = {}
+    for label, folder in folders.items():
+        own_sources: dict[KeyPath, str] = {}
+        for path in _yaml_files(folder):
+            text = yaml_text.read_text(path)
+            hashes[f"{label}/{path.relative_to(folder).as_posix()}"] = hashlib.sha256(text.encode()).hexdigest()
+            for section, name, entry in _entries(text, path):
+                if earlier := own_sources.get((section, name)):
+                    raise InputError(f"{path}: {section}.{name} is also defined in {earlier}. Rename one.")
+                own_sources[section, name] = str(path)
+                entries[section][name] = entry
+        sources |= own_sources
+    ordered = {section: dict(sorted(named.items())) for section, named in entries.items()}
+    return Catalog(validate(Sections, ordered, lambda key: sources.get(key[:2], "scenes"), ordered), hashes)
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError(f"The scenes folder {folder} does not exist. Correct 'scenes' in the recipe.")
+    files = []
+    for path in folder.rglob("*"):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in (".yaml", ".yml") and not hidden:
+            files.append(path)
+        if len(files) > MAX_FILES:
+            raise InputError(f"{folder} holds more than the limit of {MAX_FILES:,} YAML files.")
+    if not files:
+        raise InputError(f"The scenes folder {folder} holds no YAML file. Correct 'scenes' in the recipe.")
+    return sorted(files)
+
+
+def _entries(text: str, path: Path) -> list[tuple[str, str, Any]]:
+    found = []
+    for written, named in yaml_text.parse_mapping(text, str(path)).items():
+        section = normal_name(written)
+        if section not in Sections.model_fields:
+            advice = suggest(section, Sections.model_fields)
+            raise InputError(f"{path}: {written}: unknown section of a scenes file. {advice}")
+        if not isinstance(named, dict):
+            raise InputError(f"{path}: {written}: must be a block of named entries.")
+        found += [(section, normal_name(name), entry) for name, entry in named.items()]
+    return found

@@ -1,0 +1,118 @@
+"""Draw poses, lights and camera effects from a recipe's ranges.
+
+`ease` narrows a range towards its mildest value, for rows that could not be read. It never leaves the range.
+"""
+
+from dialforge.sampling.appearance import (
+    MAX_FRAME_SHIFT,
+    MAX_FRAME_TURN_DEG,
+    MAX_FRAME_ZOOM,
+    Blur,
+    Framing,
+    Glare,
+    Grade,
+    Lamp,
+    Light,
+    Pose,
+    Sensor,
+)
+from dialforge.sampling.asset_models import LampModel
+from dialforge.sampling.catalog import Sections
+from dialforge.sampling.fields import Span
+from dialforge.sampling.recipe import AppearanceRanges, ImageFormat
+from dialforge.sampling.stream import Stream
+
+
+def _eased(span: Span, mildest: float, ease: float) -> Span:
+    low, high = span
+    if not ease:
+        return span
+    target = min(high, max(low, mildest))
+    return min(target, round(low + (target - low) * ease, 4)), max(target, round(high + (target - high) * ease, 4))
+
+
+def draw_pose(ranges: AppearanceRanges, ease: float, stream: Stream) -> Pose:
+    return Pose(
+        yaw_deg=stream.within(_eased(ranges.yaw_deg, 0, ease)),
+        pitch_deg=stream.within(_eased(ranges.pitch_deg, 0, ease)),
+        roll_deg=stream.within(_eased(ranges.roll_deg, 0, ease)),
+        distance=stream.within(_eased(ranges.distance, 1.15, ease)),
+        focal_mm=stream.within(ranges.focal_mm),
+        offset_x=stream.within(_eased(ranges.offset_x, 0, ease)),
+        offset_y=stream.within(_eased(ranges.offset_y, 0, ease)),
+    )
+
+
+def draw_light(ranges: AppearanceRanges, ease: float, has_glass: bool, sections: Sections, stream: Stream) -> Light:
+    name = stream.weighted(ranges.lighting)
+    rig = sections.lighting[name]
+    strength = stream.within(_eased(ranges.glare, 0, ease))
+    glare = Glare(
+        strength=strength if has_glass else 0.0,
+        x=stream.uniform(-0.8, 0.8),
+        y=stream.uniform(-0.4, 0.9),
+        width=stream.uniform(0.5, 1.5),
+        height=stream.uniform(0.6, 1.8),
+        turn_deg=stream.uniform(-25, 25),
+        panes=stream.pick((1, 1, 2, 2, 3)),
+    )
+    return Light(
+        rig=name,
+        hdri=sections.hdris[stream.weighted(rig.hdris)].blender if rig.hdris else None,
+        hdri_turn_deg=stream.uniform(0, 360),
+        ambient=stream.within(rig.ambient),
+        peak=rig.peak,
+        sun=_draw_lamp(rig.sun, stream) if rig.sun and stream.chance(rig.sun.chance) else None,
+        lamps=tuple(_draw_lamp(lamp, stream) for lamp in rig.lamps if stream.chance(lamp.chance)),
+        glare=glare,
+    )
+
+
+def _draw_lamp(model: LampModel, stream: Stream) -> Lamp:
+    spans = (model.azimuth_deg, model.elevation_deg, model.size_deg, model.strength, model.kelvin)
+    return Lamp(*map(stream.within, spans))
+
+
+def draw_framing(ranges: AppearanceRanges, pose: Pose, stream: Stream) -> Framing:
+    """Each frame's own view of its plate, only as far as the recipe's ranges leave room."""
+    # Zooming lengthens the lens and makes the dial look nearer.
+    zoom = max(1.0, min(MAX_FRAME_ZOOM, ranges.focal_mm[1] / pose.focal_mm, pose.distance / ranges.distance[0]))
+    least_turn = max(-MAX_FRAME_TURN_DEG, ranges.roll_deg[0] - pose.roll_deg)
+    most_turn = min(MAX_FRAME_TURN_DEG, ranges.roll_deg[1] - pose.roll_deg)
+    return Framing(
+        zoom=stream.uniform(1, zoom),
+        turn_deg=stream.uniform(least_turn, most_turn),
+        shift_x=_draw_shift(ranges.offset_x, pose.offset_x, stream),
+        shift_y=_draw_shift(ranges.offset_y, pose.offset_y, stream),
+    )
+
+
+def _draw_shift(span: Span, offset: float, stream: Stream) -> float:
+    # A case has at least about this share of the frame to move in.
+    room = 0.08
+    return stream.uniform(
+        max(-MAX_FRAME_SHIFT, (span[0] - offset) * room), min(MAX_FRAME_SHIFT, (span[1] - offset) * room)
+    )
+
+
+def draw_grade(ranges: AppearanceRanges, ease: float, stream: Stream) -> Grade:
+    exposure = stream.within(_eased(ranges.exposure_ev, 0, ease))
+    # Uniform in reciprocal temperature, where equal steps look equally large.
+    warmest, coolest = _eased(ranges.color_temp_k, 6500, ease)
+    kelvin = 1 / (1 / warmest + (1 / coolest - 1 / warmest) * stream.unit())
+    kelvin = min(coolest, max(warmest, float(round(kelvin))))
+    return Grade(exposure, kelvin, stream.within(ranges.contrast), stream.within(ranges.vignette))
+
+
+def draw_blur(ranges: AppearanceRanges, ease: float, stream: Stream) -> Blur:
+    low, high = _eased(ranges.blur, 0, ease)
+    # Most photographs are nearly sharp.
+    amount = min(high, max(low, round(low + (high - low) * stream.unit() ** 2, 4)))
+    direction = stream.uniform(0, 180)
+    return Blur(amount, direction if stream.chance(ranges.motion_share) else None)
+
+
+def draw_sensor(ranges: AppearanceRanges, ease: float, image_format: ImageFormat, stream: Stream) -> Sensor:
+    noise, seed = stream.within(_eased(ranges.noise, 0, ease)), stream.below(2**31)
+    quality = round(stream.within(_eased(ranges.jpeg_quality, 100, ease)))
+    return Sensor(noise, seed, quality if image_format == "jpeg" else None)

@@ -1,0 +1,190 @@
+"""Draw what is printed on a face."""
+
+import math
+from dataclasses import dataclass, replace
+
+from dialforge.dial.scale import Scale
+from dialforge.errors import InputError
+from dialforge.sampling.asset_models import PaletteModel
+from dialforge.sampling.catalog import Sections
+from dialforge.sampling.draw_housing import shade
+from dialforge.sampling.family_models import FaceModel, MarksModel
+from dialforge.sampling.resources import can_print
+from dialforge.sampling.stream import Stream
+from dialforge.sampling.style import Band, Color, Face, Font, Legend, Marks, Numerals, Outline, Screw
+
+_SMALLEST_TEXT_PX = 9.0
+_THINNEST_LINE_PX = 1.0
+_GREEN, _AMBER, _RED = (0.02, 0.36, 0.07), (0.85, 0.55, 0.02), (0.7, 0.025, 0.02)
+
+
+@dataclass(frozen=True)
+class FaceDraw:
+    """The draws for one face. `radius_px` is the dial's expected size, which sets the finest print."""
+
+    model: FaceModel
+    palette: PaletteModel
+    radius_px: float
+    sections: Sections
+    stream: Stream
+
+    def numeral_height(self) -> float:
+        return self._legible(self.stream.within(self.model.numeral_height))
+
+    def clock_face(self, numeral_height: float) -> Face:
+        model, stream = self.model, self.stream
+        system = stream.weighted(model.numerals)
+        is_roman = system.startswith("roman")
+        quarters_only = stream.chance(model.quarters_only)
+        radial = stream.chance(0.75 if is_roman else model.radial)
+        face = self._plain_face(Numerals(system, numeral_height, quarters_only, radial), "0123456789IVX")
+        if system == "none" or quarters_only:
+            longer = min(0.26, face.major.length * stream.uniform(1.3, 2.2) + 0.03)
+            face = replace(face, major=replace(face.major, length=round(longer, 4)))
+        elif stream.chance(0.6):
+            face = replace(face, major=replace(face.major, length=round(face.minor.length * stream.uniform(1, 1.3), 4)))
+        inner = self._clear_radius(face)
+        bands = self._ring(inner) + self._rails(face, 0.0, 360.0)
+        legends = self._brand(face, 0.52 * inner + 0.04) + self._note(face, -0.52 * inner - 0.04)
+        return replace(face, bands=bands, legends=legends)
+
+    def gauge_face(self, numeral_height: float, scale: Scale, titles: tuple[str, ...], opening: Outline) -> Face:
+        model, stream = self.model, self.stream
+        numerals = Numerals("arabic", numeral_height, False, stream.chance(model.radial), stream.chance(model.outside))
+        face = self._plain_face(numerals, "0123456789.−")
+        # Marks must leave a gap between them, and a labelled one must stand out.
+        pitch = math.radians(abs(scale.sweep_deg)) * scale.step / (scale.maximum - scale.minimum) * 0.7
+        minor = replace(face.minor, width=round(min(face.minor.width, 0.4 * pitch), 4))
+        length, width = max(face.major.length, 1.4 * minor.length), min(face.major.width, 0.7 * pitch)
+        face = replace(face, minor=minor, major=replace(face.major, length=round(length, 4), width=round(width, 4)))
+        if numerals.outside:
+            face = replace(face, radius=round(face.radius - (1.5 if numerals.radial else 2.1) * numeral_height, 4))
+
+        bands = self._zones(face, scale) + self._rails(face, scale.start_deg, scale.sweep_deg)
+        height = self._legible(stream.uniform(0.085, 0.125))
+        unit = Legend(scale.unit, 0.0, 0.0, height, face.ink, self._font_for(scale.unit, face.font), is_unit=True)
+        title = self._legend(stream.pick(titles), face, 0.0, 0.055) if titles and stream.chance(0.6) else None
+        if opening.bottom < 0.8:
+            legends = (replace(unit, y=0.3), *self._corner_legends(face, opening))
+            return replace(face, bands=bands, legends=legends)
+        above = stream.chance(0.3)
+        legends = (replace(unit, y=0.3 if above else stream.uniform(-0.36, -0.28)),)
+        legends += self._brand(face, -0.32 if above else 0.29)
+        # Below the pivot there is more room only where the scale leaves a gap.
+        if abs(scale.sweep_deg) <= 280 and scale.start_deg == -scale.sweep_deg / 2:
+            legends += (replace(title, y=-0.69),) if title else ()
+            legends += self._note(face, -0.82)
+        return replace(face, bands=bands, legends=legends, screws=self._screws())
+
+    def _legible(self, height: float) -> float:
+        return round(min(0.24, max(height, _SMALLEST_TEXT_PX / self.radius_px)), 4)
+
+    def _plain_face(self, numerals: Numerals, characters: str) -> Face:
+        stream = self.stream
+        ground = shade(stream.pick(self.palette.grounds), stream.uniform(0.9, 1.03))
+        major, minor = self._marks(self.model.major, 1.6), self._marks(self.model.minor, 1.0)
+        major = replace(major, width=max(major.width, round(1.3 * minor.width, 4)))
+        radius = stream.within(self.model.radius)
+        return Face(ground, stream.pick(self.palette.inks), self._font_for(characters), radius, major, minor, numerals)
+
+    def _marks(self, model: MarksModel, boldness: float) -> Marks:
+        thinnest = boldness * _THINNEST_LINE_PX / self.radius_px
+        width = round(max(self.stream.within(model.width), thinnest), 4)
+        length = round(max(self.stream.within(model.length), 3 * thinnest), 4)
+        return Marks(self.stream.weighted(model.shapes), length, width)
+
+    def _font_for(self, text: str, preferred: Font | None = None) -> Font:
+        """Only a font that has every glyph: the one preferred, else one of the family's, else any."""
+        if preferred and can_print(preferred, text):
+            return preferred
+        for names in (self.model.fonts, dict.fromkeys(self.sections.fonts, 1.0)):
+            able = {
+                Font(font.package, weight): share / len(font.weights)
+                for font, share in ((self.sections.fonts[name], share) for name, share in names.items())
+                for weight in font.weights
+                if can_print(Font(font.package, weight), text)
+            }
+            if able:
+                return self.stream.weighted(able)
+        raise InputError(f"No font has all the glyphs of '{text}'. Reword it, or add a font under 'fonts'.")
+
+    def _accent(self, face: Face) -> Color:
+        return self.stream.pick(self.palette.accents) if self.stream.chance(0.3) else face.ink
+
+    def _legend(self, text: str, face: Face, y: float, height: float) -> Legend:
+        font = self._font_for(text, face.font if self.stream.chance(0.6) else None)
+        return Legend(text, 0.0, round(y, 4), height, self._accent(face), font)
+
+    def _brand(self, face: Face, y: float) -> tuple[Legend, ...]:
+        if not self.stream.chance(self.model.brand):
+            return ()
+        legends = self.sections.legends
+        name = self.stream.pick(legends["brand_starts"]) + self.stream.pick(legends["brand_ends"])
+        return (
+            self._legend(name.upper() if self.stream.chance(0.7) else name, face, y, self.stream.uniform(0.05, 0.08)),
+        )
+
+    def _note(self, face: Face, y: float) -> tuple[Legend, ...]:
+        if not self.model.notes or not self.stream.chance(0.6):
+            return ()
+        text = self.stream.pick(self.sections.legends[self.model.notes])
+        return (self._legend(text, face, y, self.stream.uniform(0.035, 0.05)),)
+
+    def _corner_legends(self, face: Face, opening: Outline) -> tuple[Legend, ...]:
+        """Small print under the ends of a half circle, if the face reaches that far down."""
+        if opening.bottom < 0.3:
+            return ()
+        y = -(opening.bottom + 0.1) / 2
+        left = [replace(brand, x=-0.5, height=min(brand.height, 0.06)) for brand in self._brand(face, y)]
+        return (*left, *(replace(note, x=0.5) for note in self._note(face, y)))
+
+    def _clear_radius(self, face: Face) -> float:
+        """Within this radius a clock has neither marks nor numerals."""
+        numerals = 0.0 if face.numerals.system == "none" else 1.45 * face.numerals.height
+        return face.radius - face.major.length - numerals - 0.05
+
+    def _ring(self, radius: float) -> tuple[Band, ...]:
+        if not self.stream.chance(self.model.ring):
+            return ()
+        radius = round(radius, 4)
+        line = Band(radius, round(radius + 0.008, 4), self.stream.pick(self.palette.accents + self.palette.inks))
+        tint = self.stream.pick(self.palette.tints)
+        return self.stream.pick([(line,), (Band(0.0, radius, tint), line), (Band(radius, 2.0, tint),)])
+
+    def _rails(self, face: Face, start_deg: float, sweep_deg: float) -> tuple[Band, ...]:
+        if not self.stream.chance(self.model.rails) or face.minor.shape != "line":
+            return ()
+        edges = (face.radius - face.minor.length, face.radius)
+        if face.numerals.outside:
+            edges = (face.radius - face.major.length, face.radius - face.major.length + face.minor.length)
+            edges = edges[::-1]
+        half = min(face.minor.width, 0.012) / 2
+        chosen = edges if self.stream.chance(0.6) else edges[1:]
+        return tuple(Band(round(r - half, 4), round(r + half, 4), face.ink, start_deg, sweep_deg) for r in chosen)
+
+    def _zones(self, face: Face, scale: Scale) -> tuple[Band, ...]:
+        if not self.stream.chance(self.model.zones):
+            return ()
+        ticks = scale.ticks()
+        first, second = (ticks[int(self.stream.uniform(*s) * len(ticks))].angle_deg for s in ((0.4, 0.62), (0.7, 0.85)))
+        start, end = ticks[0].angle_deg, ticks[-1].angle_deg
+        red = (second, end, _RED)
+        zones = self.stream.pick(
+            [[red], [(start, first, _GREEN), red], [(start, first, _GREEN), (first, second, _AMBER), red]]
+        )
+        # Beside the minor marks rather than under them, where they would be hard to count.
+        if face.numerals.outside:
+            outer = face.radius - face.major.length - 0.008
+            inner = outer - 0.05
+        else:
+            outer = face.radius - face.minor.length - 0.004
+            inner = min(outer - 0.025, face.radius - face.major.length)
+        return tuple(
+            Band(round(inner, 4), round(outer, 4), color, round(a, 4), round(b - a, 4)) for a, b, color in zones
+        )
+
+    def _screws(self) -> tuple[Screw, ...]:
+        if not self.stream.chance(self.model.screws):
+            return ()
+        x, y, radius = self.stream.uniform(0.2, 0.26), self.stream.uniform(-0.14, 0), self.stream.uniform(0.025, 0.036)
+        return tuple(Screw(side * x, y, radius, self.stream.uniform(0, 180)) for side in (-1, 1))

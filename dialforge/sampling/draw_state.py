@@ -1,0 +1,66 @@
+"""Draw what the dial reads."""
+
+import math
+from bisect import bisect_left, bisect_right
+
+from dialforge.dial import clock
+from dialforge.dial.scale import Scale, format_number
+from dialforge.errors import InputError
+from dialforge.sampling.fields import to_number
+from dialforge.sampling.recipe import Recipe, StateChoice
+from dialforge.sampling.stream import Stream
+
+
+def draw_state(recipe: Recipe, scale: Scale | None, stream: Stream) -> float:
+    """Uniform over every readable state, unless the recipe lists or weights some."""
+    band = recipe.states[stream.weighted_index([one.weight for one in recipe.states])] if recipe.states else None
+    if scale is None:
+        return _draw_time(band, recipe.continuous, stream)
+    return stream.pick(_readings_in(band, scale) if band else scale.readings())
+
+
+def check_states(recipe: Recipe) -> None:
+    """Raise ValueError for a listed state that no row of the recipe could show."""
+    for band in recipe.states:
+        if recipe.instrument == "clock":
+            if any(time % 1 for time in map(clock.parse_time, band.range)) and not recipe.continuous:
+                raise ValueError("a time with seconds needs 'continuous: true'.")
+            continue
+        minimum, maximum = recipe.scale.min, recipe.scale.max
+        if minimum is None or maximum is None:
+            if not all(end.strip().endswith("%") for end in band.range):
+                raise ValueError("give shares of the scale, such as 80%, or fix its min, max and unit under 'scale'.")
+            minimum, maximum = 0, 1
+        low, high = (_gauge_value(end, minimum, maximum) for end in band.range)
+        if low > high:
+            raise ValueError(f"the range from {band.range[0]} to {band.range[1]} runs backwards.")
+
+
+def _draw_time(band: StateChoice | None, continuous: bool, stream: Stream) -> float:
+    start, minutes = 0.0, float(clock.MINUTES if continuous else clock.MINUTES - 1)
+    if band:
+        start, end = map(clock.parse_time, band.range)
+        minutes = (end - start) % clock.MINUTES
+    offset = stream.uniform(0, minutes) if continuous else stream.below(math.floor(minutes) + 1)
+    return (start + offset) % clock.MINUTES
+
+
+def _gauge_value(text: str, minimum: float, maximum: float) -> float:
+    if text.strip().endswith("%"):
+        return minimum + to_number(text.strip()[:-1], 0, 100) / 100 * (maximum - minimum)
+    return to_number(text, minimum, maximum)
+
+
+def _readings_in(band: StateChoice, scale: Scale) -> tuple[float, ...]:
+    readings = scale.readings()
+    low, high = (_gauge_value(end, scale.minimum, scale.maximum) for end in band.range)
+    slack = scale.resolution * 1e-6
+    if inside := readings[bisect_left(readings, low - slack) : bisect_right(readings, high + slack)]:
+        return inside
+    # A share is approximate by nature. A value is not, and must never be changed behind the user's back.
+    if all(end.strip().endswith("%") for end in band.range):
+        return (min(readings, key=lambda reading: abs(reading - (low + high) / 2)),)
+    raise InputError(
+        f"states: {' to '.join(dict.fromkeys(band.range))} cannot be read from a scale that is read in steps of "
+        f"{format_number(scale.resolution)}. Use a multiple of that, or set scale.step and scale.label_step."
+    )

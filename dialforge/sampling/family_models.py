@@ -1,0 +1,149 @@
+"""What a family or a setting in `scenes/` may say. Lengths are in dial radii."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from dialforge.sampling.fields import (
+    Chance,
+    Model,
+    Span,
+    Weight,
+    Weights,
+    integer,
+    name_from,
+    number,
+    one_or_more,
+    span,
+    weights_from,
+)
+from dialforge.sampling.style import Instrument, MarkShape, NumeralSystem, OutlineShape, PartShape
+
+Anchor = Literal["centre", "top", "bottom", "left", "right"]
+Plane = Literal["face", "middle", "back"]
+Coordinate = Annotated[Span, span(-400, 400)]
+Triple = tuple[Coordinate, Coordinate, Coordinate]
+Extent = Annotated[Span, span(0.001, 400)]
+Materials = Annotated[Weights, weights_from("materials")]
+ORIGIN: Any = (0, 0, 0)
+
+
+class PartModel(Model):
+    shape: Annotated[PartShape, name_from(PartShape)]
+    size: tuple[Extent, Extent | None, Extent]  # without a second number, the first serves for both
+    at: Triple = ORIGIN
+    rotate: Triple = ORIGIN
+    material: Materials | None = None
+    copies: Annotated[int, integer(1, 64)] = 1
+    every: Triple = ORIGIN  # the step from one copy to the next
+    around: bool = False  # spread the copies evenly round the dial's axis instead
+
+
+class AssemblyModel(Model):
+    """Parts that appear, move and take a material together."""
+
+    chance: Chance = 1
+    anchor: Annotated[Anchor, name_from(Anchor)] = "centre"
+    plane: Annotated[Plane, name_from(Plane)] = "back"
+    at: Triple = ORIGIN
+    either_side: bool = False  # mirror it left to right half of the time
+    material: Materials
+    parts: tuple[PartModel, ...] = Field(max_length=64)
+
+
+class SettingModel(Model):
+    backdrop: Materials | None = None  # None: the sky or the HDRI shows
+    gap: Annotated[Span, span(0, 20)] = (0, 0)
+    props: tuple[AssemblyModel, ...] = Field((), max_length=64)
+
+
+class OutlineModel(Model):
+    shape: Annotated[OutlineShape, name_from(OutlineShape)] = "round"
+    corner: Annotated[Span, span(0.02, 0.9)] = (0.05, 0.3)
+    sides: Annotated[int, integer(6, 12)] = 8
+    bottom: Annotated[Span, span(0.15, 1.5)] = (1, 1)
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        return {"shape": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _sides_fit_the_mesh(self) -> Self:
+        if self.sides not in (6, 8, 12):
+            raise ValueError("sides must be 6, 8 or 12.")
+        return self
+
+
+class FormModel(Model):
+    weight: Weight = 1
+    opening: OutlineModel = Field(default_factory=OutlineModel)
+    case: OutlineModel | None = None  # None: the case follows the opening
+
+
+class HousingModel(Model):
+    forms: Annotated[tuple[FormModel, ...], one_or_more] = Field((FormModel(),), min_length=1)
+    bezels: Annotated[Weights, weights_from("bezels")]
+    bezel_width: Annotated[Span, span(0.02, 1)] = (0.07, 0.16)
+    bezel_height: Annotated[Span, span(0.09, 0.5)] = (0.1, 0.16)
+    body_depth: Annotated[Span, span(0.02, 3)] = (0.1, 0.3)
+    bezel_materials: Materials
+    body_materials: Materials | None = None  # None: the bezel's
+    glass: Chance = 1
+    dome: Annotated[Span, span(0, 0.3)] = (0, 0.04)
+    fittings: tuple[AssemblyModel, ...] = Field((), max_length=64)
+
+
+class MarksModel(Model):
+    shapes: Annotated[dict[MarkShape, float], weights_from(MarkShape)] = {"line": 1}  # noqa: RUF012
+    length: Annotated[Span, span(0.01, 0.4)]
+    width: Annotated[Span, span(0.004, 0.15)]
+
+
+class FaceModel(Model):
+    palettes: Annotated[Weights, weights_from("palettes")]
+    fonts: Annotated[Weights, weights_from("fonts")]
+    radius: Annotated[Span, span(0.5, 0.98)] = (0.88, 0.95)
+    major: MarksModel
+    minor: MarksModel
+    numerals: Annotated[dict[NumeralSystem, float], weights_from(NumeralSystem)] = {"arabic": 1}  # noqa: RUF012
+    numeral_height: Annotated[Span, span(0.05, 0.35)] = (0.11, 0.16)
+    quarters_only: Chance = 0
+    radial: Chance = 0
+    outside: Chance = 0
+    rails: Chance = 0.3
+    ring: Chance = 0
+    zones: Chance = 0
+    screws: Chance = 0
+    brand: Chance = 0.7
+    notes: Annotated[str, name_from("legends")] | None = None
+
+
+class PointersModel(Model):
+    shapes: Annotated[Weights, weights_from("pointers")]
+    width: Annotated[Span, span(0.015, 0.2)] = (0.04, 0.07)
+    tail: Annotated[Span, span(0.05, 0.5)] = (0.12, 0.25)
+    hub: Annotated[Span, span(0.02, 0.2)] = (0.04, 0.07)
+    second_hand: Chance = 0
+    second_shapes: Annotated[Weights, weights_from("pointers")] | None = None  # None: as `shapes`
+
+
+class FamilyModel(Model):
+    instrument: Annotated[Instrument, name_from(Instrument)]
+    settings: Annotated[Weights, weights_from("settings")]
+    housing: HousingModel
+    face: FaceModel
+    pointers: PointersModel
+    quantities: Annotated[Weights, weights_from("quantities")] | None = None
+    sweep_deg: Annotated[tuple[Annotated[float, number(30, 360)], ...], one_or_more] = Field((270,), min_length=1)
+
+    @model_validator(mode="after")
+    def _can_be_read(self) -> Self:
+        if "none" in self.face.major.shapes:
+            raise ValueError("face.major.shapes cannot hold 'none': a dial is read by its major marks.")
+        if self.instrument == "clock":
+            return self
+        if not self.quantities:
+            raise ValueError("a gauge family needs 'quantities', which give its ranges and units.")
+        if set(self.face.numerals) != {"arabic"} or "none" in self.face.minor.shapes:
+            raise ValueError("a gauge family needs arabic numerals and minor marks, or it cannot be read.")
+        return self

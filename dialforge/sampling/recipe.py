@@ -1,0 +1,167 @@
+"""What a recipe may say."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from dialforge.files import short_hash
+from dialforge.sampling.asset_models import ScaleEnd, Text, check_range
+from dialforge.sampling.fields import (
+    Chance,
+    Model,
+    Span,
+    Weight,
+    Weights,
+    as_list,
+    integer,
+    name_from,
+    number,
+    one_or_more,
+    shown,
+    span,
+    to_integer,
+    weights_from,
+)
+from dialforge.sampling.style import Instrument
+
+Engine = Literal["plates", "cycles"]
+ImageFormat = Literal["jpeg", "png"]
+MIN_SIDE, MAX_SIDE = 64, 2048
+MAX_COUNT = 1_000_000_000
+
+
+class AppearanceRanges(Model):
+    """The defaults are the `clean` condition."""
+
+    yaw_deg: Annotated[Span, span(-75, 75)] = (-8, 8)
+    pitch_deg: Annotated[Span, span(-75, 75)] = (-6, 6)
+    roll_deg: Annotated[Span, span(-180, 180)] = (-3, 3)
+    distance: Annotated[Span, span(0.8, 10)] = (1.18, 1.4)
+    focal_mm: Annotated[Span, span(18, 400)] = (50, 85)
+    offset_x: Annotated[Span, span(-1, 1)] = (-0.2, 0.2)
+    offset_y: Annotated[Span, span(-1, 1)] = (-0.2, 0.2)
+    lighting: Annotated[Weights, weights_from("lighting")] = {"studio": 1}  # noqa: RUF012
+    glare: Annotated[Span, span(0, 1)] = (0, 0)
+    exposure_ev: Annotated[Span, span(-6, 4)] = (-0.2, 0.2)
+    color_temp_k: Annotated[Span, span(2000, 15000)] = (6100, 6900)
+    blur: Annotated[Span, span(0, 1)] = (0, 0.08)
+    motion_share: Chance = 0
+    contrast: Annotated[Span, span(0.5, 2)] = (1, 1.2)
+    vignette: Annotated[Span, span(0, 1)] = (0, 0.2)
+    noise: Annotated[Span, span(0, 1)] = (0.02, 0.12)
+    jpeg_quality: Annotated[Span, span(20, 100)] = (85, 95)
+
+
+class ScaleChoice(Model):
+    """What a recipe fixes of a gauge's calibration. The family draws the rest."""
+
+    min: ScaleEnd | None = None
+    max: ScaleEnd | None = None
+    unit: Text | None = None
+    step: Annotated[float, number(1e-6, 1e6)] | None = None
+    label_step: Annotated[float, number(1e-6, 1e6)] | None = None
+    sweep_deg: Annotated[float, number(30, 360)] | None = None
+    start_deg: Annotated[float, number(-360, 360)] | None = None
+    reversed: bool = False
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.min is None or self.max is None or self.unit is None:
+            if any(value is not None for value in (self.min, self.max, self.unit, self.step, self.label_step)):
+                raise ValueError("give min, max and unit together.")
+            return self
+        check_range(self.min, self.max)
+        if (self.step is None) != (self.label_step is None):
+            raise ValueError("give step and label_step together, or neither.")
+        if self.step and self.label_step:
+            extent = self.max - self.min
+            if abs(self.label_step / self.step - round(self.label_step / self.step)) > 1e-9:
+                raise ValueError("label_step must be a whole multiple of step.")
+            if extent / self.step > 300 or not 2 <= extent / self.label_step <= 30:
+                raise ValueError("a scale has at most 300 divisions, and from 2 to 30 gaps between numerals.")
+        return self
+
+
+class StateChoice(Model):
+    """One state, or a band of them. The text is read once the instrument is known."""
+
+    range: tuple[str, str]
+    weight: Weight = 1
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, cls):
+            return data
+        given = (
+            {str(key).lower(): value for key, value in data.items()} if isinstance(data, Mapping) else {"value": data}
+        )
+        if "value" in given:
+            given["range"] = [given.pop("value")] * 2
+        if "range" in given:
+            given["range"] = [str(end) for end in as_list(given["range"])]
+        return given
+
+
+class PlateSettings(Model):
+    frames_per_plate: Annotated[int, integer(1, 1_000_000)] = 64
+    limit: Annotated[int, integer(1, MAX_COUNT)] | None = None
+
+
+class CyclesSettings(Model):
+    samples: Annotated[int, integer(1, 4096)] = 8
+
+
+def _to_size(value: object) -> tuple[int, ...]:
+    sides = re.split(r"\s*[x×]\s*", value.lower()) if isinstance(value, str) else as_list(value)
+    if len(sides) not in (1, 2):
+        raise ValueError(f"must be one side or [width, height], from {MIN_SIDE} to {MAX_SIDE} pixels.")
+    return tuple(to_integer(side, MIN_SIDE, MAX_SIDE) for side in (sides[0], sides[-1]))
+
+
+def _check_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .()+-]{0,79}", name):
+        raise ValueError(f"must be 1 to 80 letters, digits, spaces or any of _.()+-, not {shown(name)}.")
+    return name
+
+
+def _check_split(split: str) -> str:
+    # Hugging Face allows no other characters, and keeps `all` for itself.
+    if not re.fullmatch(r"[a-z0-9_]{1,40}", split.lower()) or split.lower() == "all":
+        raise ValueError(f"must be 1 to 40 letters, digits or underscores, and not 'all'; it is {shown(split)}.")
+    return split.lower()
+
+
+class Recipe(Model):
+    name: Annotated[str, AfterValidator(_check_name)]
+    description: str = ""
+    instrument: Annotated[Instrument, name_from(Instrument)]
+    engine: Annotated[Engine, name_from(Engine)] = "plates"
+    condition: Annotated[str, name_from("conditions")] = "combined"
+    split: Annotated[str, AfterValidator(_check_split)] = "train"
+    count: Annotated[int, integer(1, MAX_COUNT)] = 1024
+    seed: Annotated[int, integer(0, 2**64 - 1)] = 0
+    size: Annotated[tuple[int, int], BeforeValidator(_to_size)] = (448, 448)
+    image_format: Annotated[ImageFormat, name_from(ImageFormat)] = "jpeg"
+    scenes: Annotated[tuple[Path, ...], one_or_more] = ()
+    families: Annotated[Weights, weights_from("families")] | None = None
+    scale: ScaleChoice = Field(default_factory=ScaleChoice)
+    states: Annotated[tuple[StateChoice, ...], one_or_more] = ()
+    continuous: bool = False
+    appearance: AppearanceRanges = Field(default_factory=AppearanceRanges)
+    plates: PlateSettings = Field(default_factory=PlateSettings)
+    cycles: CyclesSettings = Field(default_factory=CyclesSettings)
+    shard_rows: Annotated[int, integer(1, 1_000_000)] | None = None
+
+    def row_settings(self) -> dict[str, Any]:
+        """All that decides what row i is. The folders in `scenes` count by their content, not their place."""
+        return self.model_dump(mode="json", exclude=_BESIDE_THE_ROWS)
+
+    @property
+    def fingerprint(self) -> str:
+        return short_hash(self.model_dump_json(exclude=_BESIDE_THE_ROWS, exclude_defaults=True))[:10]
+
+
+_BESIDE_THE_ROWS = {"description", "count", "shard_rows", "scenes"}

@@ -1,0 +1,42 @@
+"""Checks that need more than one key of a recipe, so that a run fails before it starts rather than at some row."""
+
+import math
+
+from dialforge.errors import suggest
+from dialforge.sampling.catalog import Catalog
+from dialforge.sampling.draw_state import check_states
+from dialforge.sampling.recipe import Recipe, ScaleChoice
+
+
+def find_conflict(recipe: Recipe, catalog: Catalog) -> tuple[str, str] | None:
+    """The key at fault and what is wrong with it."""
+    families = catalog.sections.families
+    for name in recipe.families or ():
+        if families[name].instrument != recipe.instrument:
+            fitting = [other for other, family in families.items() if family.instrument == recipe.instrument]
+            return "families", f"'{name}' is not a {recipe.instrument} family. {suggest(name, fitting)}"
+    if recipe.instrument == "clock" and recipe.scale != ScaleChoice():
+        return "scale", "only gauges have a scale to set."
+    if recipe.instrument == "gauge" and recipe.continuous:
+        return "continuous", "only clocks can be continuous: a gauge's state falls on a step that can be read."
+    if recipe.instrument == "gauge":
+        for name in recipe.families or ():
+            if problem := _scale_does_not_fit(recipe, catalog, name):
+                return "scale", problem
+    try:
+        check_states(recipe)
+    except ValueError as error:
+        return "states", str(error)
+    return None
+
+
+def _scale_does_not_fit(recipe: Recipe, catalog: Catalog, name: str) -> str | None:
+    family, choice = catalog.sections.families[name], recipe.scale
+    room = min(form.opening.bottom[0] for form in family.housing.forms)
+    for sweep in [choice.sweep_deg] if choice.sweep_deg else family.sweep_deg:
+        signed = -sweep if choice.reversed else sweep
+        start = -signed / 2 if choice.start_deg is None else choice.start_deg
+        lowest = min(math.cos(math.radians(start + signed * part / 72)) for part in range(73))
+        if room < 1 and -lowest > room - 0.1:
+            return f"a sweep of {sweep:g} degrees from {start:g} leaves the face of '{name}'. Choose other 'families'."
+    return None

@@ -1,0 +1,139 @@
+"""From a recipe's name or path, what it extends and the command line, to one checked Recipe."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dialforge.errors import InputError, suggest
+from dialforge.sampling import yaml_text
+from dialforge.sampling.catalog import Catalog, bundled_folder, load_catalog
+from dialforge.sampling.fields import KeyPath, as_list, normal_name, validate
+from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.recipe_checks import find_conflict
+
+MAX_EXTENDS = 32
+# Any other block, such as `families`, replaces the one that it overrides.
+_MERGED_BLOCKS = ("appearance", "scale", "plates", "cycles", "pairs")
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Keys from one place: a file, or a flag."""
+
+    source: str
+    keys: Mapping[str, Any]
+    folder: Path = Path()
+
+
+def bundled_recipes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled_folder("recipes").glob("*.yaml"))}
+
+
+def keyword_layer(source: str, key: str, value: object) -> Layer:
+    """`appearance.glare` and 0.5 give `{appearance: {glare: 0.5}}`."""
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    assert isinstance(value, dict)
+    return Layer(source, value)
+
+
+def assignment_layer(assignment: str) -> Layer:
+    key, equals, text = assignment.partition("=")
+    if not equals or not key.strip():
+        raise InputError(f"--set {assignment}: write KEY=VALUE, such as appearance.glare=0.5.")
+    source = f"--set {assignment}"
+    # In YAML a leading % starts a directive, but here it can only be a unit.
+    return keyword_layer(source, key, text if text.startswith("%") else yaml_text.parse(text, source))
+
+
+def load_recipe(reference: str | os.PathLike[str], overrides: Sequence[Layer] = ()) -> tuple[Recipe, Catalog]:
+    path = _find(str(reference), Path())
+    default_name = re.sub(r"[^\w .()+-]", "_", path.stem).lstrip(" .()+-")[:80]
+    return resolve([Layer(str(path), {"name": default_name}), *_chain(path), *overrides], str(path))
+
+
+def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]:
+    """Later layers win. An error is laid at the door of the layer that gave the key."""
+    keys, sources = _merge(layers)
+
+    def source_of(path: KeyPath) -> str:
+        return sources.get(path[:2]) or sources.get(path[:1]) or main_source
+
+    catalog = load_catalog(tuple(keys.get("scenes", ())))
+    recipe = validate(Recipe, keys, source_of, catalog.names)
+    own_ranges = {key: getattr(recipe.appearance, key) for key in recipe.appearance.model_fields_set}
+    families = {name: 1.0 for name, one in catalog.sections.families.items() if one.instrument == recipe.instrument}
+    recipe = recipe.model_copy(
+        update={
+            "appearance": catalog.sections.conditions[recipe.condition].model_copy(update=own_ranges),
+            "families": recipe.families or families,
+        }
+    )
+    if conflict := find_conflict(recipe, catalog):
+        key, problem = conflict
+        raise InputError(f"{source_of((key,))}: {key}: {problem}")
+    return recipe, catalog
+
+
+def _find(reference: str, folder: Path, extender: Path | None = None) -> Path:
+    """A file wins over a bundled recipe of the same name, unless it would extend itself."""
+    bundled = bundled_recipes()
+    name = normal_name(re.sub(r"\.ya?ml$", "", reference, flags=re.IGNORECASE))
+    given = folder / Path(reference).expanduser()
+    for path in (given, Path(f"{given}.yaml"), Path(f"{given}.yml")):
+        # Unlike Path.is_file, this answers no for a name too long to be a path.
+        if os.path.isfile(path) and not (name in bundled and extender and path.samefile(extender)):  # noqa: PTH113
+            return path
+    if name in bundled:
+        return bundled[name]
+    where = f"{extender}: extends: " if extender else ""
+    raise InputError(f"{where}'{reference}' is neither a file nor a bundled recipe. {suggest(name, bundled)}")
+
+
+def _chain(path: Path) -> list[Layer]:
+    """The file and all that it extends, the base first."""
+    layers: list[Layer] = []
+    visited: list[Path] = []
+    while True:
+        if path.resolve() in visited:
+            circle = " -> ".join(file.name for file in [*visited, path])
+            raise InputError(f"{layers[0].source}: extends: the recipes form a cycle ({circle}). Break it.")
+        if len(visited) == MAX_EXTENDS:
+            raise InputError(f"{visited[0]}: extends: the chain is longer than the limit of {MAX_EXTENDS} recipes.")
+        visited.append(path.resolve())
+        written = yaml_text.parse_mapping(yaml_text.read_text(path), str(path))
+        keys = {normal_name(key): value for key, value in written.items()}
+        if layers:
+            keys = {key: value for key, value in keys.items() if key not in ("name", "description")}
+        base = keys.pop("extends", None)
+        layers.insert(0, Layer(str(path), keys, path.parent))
+        if base is None:
+            return layers
+        if not isinstance(base, str):
+            raise InputError(f"{path}: extends: must be one recipe's name or path.")
+        path = _find(base, path.parent, extender=path)
+
+
+def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]:
+    keys: dict[str, Any] = {}
+    sources: dict[KeyPath, str] = {}
+    for layer in layers:
+        for written, value in layer.keys.items():
+            key = normal_name(written)
+            sources[(key,)] = layer.source
+            if key not in Recipe.model_fields:
+                if key == "extends":
+                    raise InputError(f"{layer.source}: 'extends' can stand in a recipe file only.")
+                advice = suggest(key, [*Recipe.model_fields, "extends"])
+                raise InputError(f"{layer.source}: {written}: unknown key. {advice}")
+            if key in _MERGED_BLOCKS and isinstance(value, Mapping):
+                block = {normal_name(inner): item for inner, item in value.items()}
+                sources |= {(key, inner): layer.source for inner in block}
+                value = keys[key] | block if isinstance(keys.get(key), dict) else block
+            elif key == "scenes":
+                value = [(layer.folder / Path(str(folder)).expanduser()).resolve() for folder in as_list(value)]
+            keys[key] = value
+    return keys, sources

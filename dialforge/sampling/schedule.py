@@ -1,0 +1,68 @@
+"""Which plate a row is shaded from. It follows from the index and the attempt, never from the count."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dialforge.sampling.recipe import PlateSettings
+
+VIEWS = 2
+WINDOW_GROUPS = 4
+SPARE_VIEWS = 4
+# How far each try on a group's regular views moves blur, exposure and noise towards their mildest.
+_FRAME_EASE = (0.0, 0.4, 0.4, 0.7, 1.0, 1.0)
+_ON_OWN_VIEW = (True, True, False, False, True, False)
+MAX_ATTEMPTS = len(_FRAME_EASE) + 2 * SPARE_VIEWS
+
+
+class Slot(NamedTuple):
+    group: int  # one housing in one setting
+    view: int  # one pose and light of it
+    view_ease: float  # 0: the recipe's whole range; 1: the mildest value in it
+    frame_ease: float
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Rows take turns among the groups of a window, until each of its plates has had its share of frames.
+
+    A row that cannot be read stays in its group, since the housing is part of its style. It tries its own view,
+    then the group's other one, and only then a spare: a milder view that costs a bake, but serves the whole group.
+    """
+
+    frames_per_plate: int
+    views: int
+    spares: int
+    groups: int | None
+
+    @staticmethod
+    def of(settings: PlateSettings) -> "Schedule":
+        if settings.limit is None:
+            return Schedule(settings.frames_per_plate, VIEWS, SPARE_VIEWS, None)
+        # Spares count towards the limit too.
+        groups = max(1, settings.limit // (VIEWS + 1))
+        plates = settings.limit // groups
+        spares = int(plates > VIEWS)
+        return Schedule(settings.frames_per_plate, plates - spares, spares, groups)
+
+    @property
+    def window_rows(self) -> int:
+        return self._window_groups * self.views * self.frames_per_plate
+
+    @property
+    def _window_groups(self) -> int:
+        return min(WINDOW_GROUPS, self.groups or WINDOW_GROUPS)
+
+    def slot(self, index: int, attempt: int = 0) -> Slot:
+        window, position = divmod(index, self.window_rows)
+        turn, place = divmod(position, self._window_groups)
+        group = window * self._window_groups + place
+        if self.groups:
+            group %= self.groups
+        if attempt < len(_FRAME_EASE):
+            return Slot(group, (turn + (not _ON_OWN_VIEW[attempt])) % self.views, 0.0, _FRAME_EASE[attempt])
+        if not self.spares:
+            return Slot(group, (turn + attempt) % self.views, 0.0, 1.0)
+        spare, retry = divmod(attempt - len(_FRAME_EASE), 2)
+        spare = min(spare, self.spares - 1)
+        view_ease = 0.6 if spare == 0 and self.spares > 1 else 1.0
+        return Slot(group, self.views + spare, view_ease, 1.0 if retry else 0.5)

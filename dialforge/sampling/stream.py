@@ -1,0 +1,46 @@
+"""Independent random streams, each named by a key. There is no global random state."""
+
+import hashlib
+import random
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Stream:
+    """Every draw takes one number from `random()`, the only method whose sequence Python promises to keep.
+
+    So narrowing one range to a fixed value leaves all later draws as they were.
+    """
+
+    def __init__(self, *key: object) -> None:
+        digest = hashlib.blake2b(repr(key).encode(), digest_size=16).digest()
+        self.unit = random.Random(int.from_bytes(digest)).random
+
+    def uniform(self, low: float, high: float) -> float:
+        """Rounded to four places, which keeps a Spec short and the same on every platform."""
+        return float(min(high, max(low, round(low + (high - low) * self.unit(), 4))))
+
+    def within(self, span: tuple[float, float]) -> float:
+        return self.uniform(*span)
+
+    def below(self, count: int) -> int:
+        return int(self.unit() * count)
+
+    def chance(self, probability: float) -> bool:
+        return self.unit() < probability
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.below(len(options))]
+
+    def weighted_index(self, weights: Sequence[float]) -> int:
+        remaining = self.unit() * sum(weights)
+        for index, weight in enumerate(weights):
+            remaining -= weight
+            if remaining < 0:
+                return index
+        return max(range(len(weights)), key=weights.__getitem__)
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        return list(weights)[self.weighted_index(list(weights.values()))]

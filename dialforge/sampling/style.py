@@ -1,0 +1,194 @@
+"""Style: which instrument it is. Lengths are in dial radii and colours are linear RGB."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from dialforge.dial.scale import Scale
+
+Color = tuple[float, float, float]
+Vector = tuple[float, float, float]
+Instrument = Literal["clock", "gauge"]
+Role = Literal["hour", "minute", "second", "needle", "decoy"]
+OutlineShape = Literal["round", "box", "polygon", "half"]
+PartShape = Literal["plane", "box", "cylinder", "hexagon", "thread", "sphere", "torus"]
+Pattern = Literal["none", "plaster", "concrete", "brick", "tiles", "planks", "wood", "stripes", "worn", "blotches"]
+MarkShape = Literal["none", "line", "dot", "wedge"]
+NumeralSystem = Literal["none", "arabic", "roman", "roman_iv"]
+
+
+@dataclass(frozen=True)
+class Material:
+    color: Color
+    roughness: float = 0.5
+    metallic: float = 0.0
+    pattern: Pattern = "none"
+    accent: Color = (0.0, 0.0, 0.0)  # the pattern's second colour
+    repeat: float = 1.0  # the length after which the pattern repeats
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A convex shape that reaches 1 to the left, the right and the top, and `bottom` downwards."""
+
+    shape: OutlineShape = "round"
+    corner: float = 0.0
+    sides: int = 8
+    bottom: float = 1.0
+
+
+@dataclass(frozen=True)
+class Part:
+    """A solid that fills `size` along its own axes, with z as the axis of the round ones."""
+
+    shape: PartShape
+    size: Vector
+    position: Vector
+    rotation_deg: Vector
+    material: Material
+
+
+@dataclass(frozen=True)
+class Glass:
+    height: float
+    dome: float
+
+
+@dataclass(frozen=True)
+class Housing:
+    """All of an instrument that is baked into a plate."""
+
+    opening: Outline
+    case: Outline
+    profile: tuple[tuple[float, float], ...]  # the bezel's section, in bezel widths and bezel heights
+    smooth: bool
+    bezel_width: float
+    bezel_height: float
+    body_depth: float
+    bezel_material: Material
+    body_material: Material
+    glass: Glass | None
+    fittings: tuple[Part, ...] = ()
+
+
+@dataclass(frozen=True)
+class Font:
+    family: str
+    weight: int
+
+
+@dataclass(frozen=True)
+class Marks:
+    shape: MarkShape
+    length: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Numerals:
+    system: NumeralSystem
+    height: float
+    quarters_only: bool = False
+    radial: bool = False
+    outside: bool = False  # beyond the marks rather than within them
+
+
+@dataclass(frozen=True)
+class Legend:
+    text: str
+    x: float
+    y: float
+    height: float
+    color: Color
+    font: Font
+    is_unit: bool = False
+
+
+@dataclass(frozen=True)
+class Band:
+    """A ring or a part of one: a coloured zone, a rail along the marks, a chapter ring."""
+
+    inner: float
+    outer: float
+    color: Color
+    start_deg: float = 0.0
+    sweep_deg: float = 360.0
+
+
+@dataclass(frozen=True)
+class Screw:
+    x: float
+    y: float
+    radius: float
+    slot_deg: float
+
+
+@dataclass(frozen=True)
+class Face:
+    ground: Color
+    ink: Color
+    font: Font
+    radius: float  # where the marks end on the outside
+    major: Marks
+    minor: Marks
+    numerals: Numerals
+    bands: tuple[Band, ...] = ()
+    legends: tuple[Legend, ...] = ()
+    screws: tuple[Screw, ...] = ()
+
+    @property
+    def mark_radius(self) -> float:
+        """The circle through the middle of the minor marks, which crosses the major ones too."""
+        outer = self.radius - (self.major.length - self.minor.length) * self.numerals.outside
+        return outer - self.minor.length / 2
+
+
+@dataclass(frozen=True)
+class Blade:
+    """Stations of (along, half-width, half-width of the piercing).
+
+    `along` is in pointer lengths ahead of the pivot and in tail lengths behind it; the others are in pointer widths.
+    """
+
+    stations: tuple[tuple[float, float, float], ...]
+
+
+@dataclass(frozen=True)
+class Disc:
+    """A disc or a ring on a pointer, in the units of a Blade."""
+
+    at: float
+    radius: float
+    hole: float = 0.0
+
+
+@dataclass(frozen=True)
+class Pointer:
+    role: Role
+    shape: str
+    blades: tuple[Blade, ...]
+    discs: tuple[Disc, ...]
+    length: float
+    tail: float
+    width: float
+    collar: float  # radius of the disc that sits on the arbor
+    height: float  # of the middle of its thickness above the face
+    ridge: float  # slope of its two facets; 0 is flat
+    material: Material
+
+
+@dataclass(frozen=True)
+class Hub:
+    radius: float
+    material: Material
+
+
+@dataclass(frozen=True)
+class Style:
+    instrument: Instrument
+    family: str
+    housing: Housing
+    face: Face
+    pointers: tuple[Pointer, ...]  # from the face upwards
+    hub: Hub
+    scale: Scale | None = None

@@ -1,0 +1,1 @@
+"""Instrument families, settings, lighting rigs and conditions, as YAML."""
