@@ -3,7 +3,7 @@ materials:
   # Cases and fittings.
   chrome: {colors: [d8dadc, cfd2d6], roughness: [0.12, 0.22], metallic: 1}
   steel: {colors: [b4b6b8, a3a5a8, c0bfbb], roughness: [0.28, 0.42], metallic: 1}
-  brass: {colors: [dcb868, c9a24f, b8934a], roughness: [0.22, 0.4], metallic: 1}
+  brass: {colors: [dcc284, c9ad6c, b49a62], roughness: [0.22, 0.4], metallic: 1}
   copper: {colors: [d08f6a, b87552], roughness: [0.25, 0.42], metallic: 1}
   black_plastic: {colors: [1c1c1e, 242426, 2b2927], roughness: [0.25, 0.5]}
   white_plastic: {colors: [e8e6e0, dedcd4, e2dccb], roughness: [0.3, 0.5]}

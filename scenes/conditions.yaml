@@ -14,7 +14,7 @@ conditions:
   illum: &illum
     lighting: {hdri: 5, sky: 2, lamp: 3}
     glare: [0, 0.8]
-    exposure_ev: [-1.7, 0.6]
+    exposure_ev: [-1.5, 0.7]
     color_temp_k: [4200, 9500]
     blur: [0, 0.5]
     motion_share: 0.4

@@ -1,6 +1,7 @@
 """Lay out a face: bands, marks, numerals and legends."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -8,7 +9,7 @@ import skia
 
 from dialforge.art.canvas import Artwork, Patch, polar
 from dialforge.art.lettering import Lettering, lettering
-from dialforge.dial.scale import Scale, Tick, format_number, is_multiple
+from dialforge.dial.scale import Scale, Tick, format_number, is_multiple, multiples
 from dialforge.sampling.style import Band, Face, Legend, Marks, Screw, Style
 
 _ROMAN = ("XII", "I", "II", "III", "IIII", "V", "VI", "VII", "VIII", "IX", "X", "XI")
@@ -30,13 +31,13 @@ def face_artwork(style: Style) -> Artwork:
     # The unit comes first among them, so it is never the one that gives way.
     taken = [patch for patch in art.patches if patch.kind == "numeral"]
     for legend in face.legends:
-        _legend(art, legend, taken)
+        _legend(art, legend, taken, style.housing.opening.bottom >= 0.8)
     for screw in face.screws:
         _screw(art, screw, taken)
     return art
 
 
-def printed_ticks(style: Style) -> list[Tick]:
+def printed_ticks(style: Style) -> Sequence[Tick]:
     """The marks on the face. A clock's are valued as the hour hand reads them, and end where they began."""
     if style.scale:
         return style.scale.ticks()
@@ -77,10 +78,10 @@ def _gauge_scale(art: Artwork, face: Face, scale: Scale) -> None:
     halfway = scale.label_step / 2
     has_middle = is_multiple(halfway, scale.step) and scale.label_step > 5 * scale.step
     minor = [tick for tick in ticks if not tick.labelled]
-    middle = {tick for tick in minor if has_middle and is_multiple(tick.value, halfway)}
+    middle = set(multiples(halfway, scale.minimum, scale.maximum) if has_middle else ())
     middle_marks = Marks(face.minor.shape, (face.minor.length + face.major.length) / 2, 1.25 * face.minor.width)
-    _marks(art, face, face.minor, [tick.angle_deg for tick in minor if tick not in middle])
-    _marks(art, face, middle_marks, [tick.angle_deg for tick in minor if tick in middle])
+    _marks(art, face, face.minor, [tick.angle_deg for tick in minor if tick.value not in middle])
+    _marks(art, face, middle_marks, [tick.angle_deg for tick in minor if tick.value in middle])
     labels = {tick.angle_deg: format_number(tick.value).replace("-", "−") for tick in ticks if tick.labelled}
     _marks(art, face, face.major, list(labels))
     gaps = [abs(second - first) for first, second in pairwise(labels)]
@@ -170,19 +171,21 @@ def _is_clear(x: float, y: float, width: float, height: float, taken: list[Patch
     return True
 
 
-def _legend(art: Artwork, legend: Legend, taken: list[Patch]) -> None:
-    """Shrink a legend that touches other print, and leave it out if that fails, unless it is the unit."""
+def _legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: bool) -> None:
+    """A legend that touches other print shrinks, or is left out. The unit may move too, and is never left out."""
     text = lettering(legend.text, legend.font)
     fitted = min(legend.height, _WIDEST_LEGEND / text.width)
-    for size in (fitted, 0.85 * fitted, 0.7 * fitted):
-        width, height = text.width * size, text.height * size
-        if _is_clear(legend.x, legend.y, width, height, taken):
-            break
-    else:
-        if not legend.is_unit:
-            return
-    art.write(text, legend.x, legend.y, width, height, 0.0, legend.color)
-    patch = Patch("unit", legend.x, legend.y, width + 0.15 * size, max(height, size) * 1.15, 0.0, 0.62 * size)
+    rows = [legend.y, 0.75 * legend.y, *[-legend.y] * is_full_dial] if legend.is_unit else [legend.y]
+    places = [(y, size * fitted) for size in (1, 0.85, 0.7) for y in rows]
+    clear = (
+        place for place in places if _is_clear(legend.x, place[0], text.width * place[1], text.height * place[1], taken)
+    )
+    y, size = next(clear, places[-2] if legend.is_unit else (0.0, 0.0))
+    if not size:
+        return
+    width, height = text.width * size, text.height * size
+    art.write(text, legend.x, y, width, height, 0.0, legend.color)
+    patch = Patch("unit", legend.x, y, width + 0.15 * size, max(height, size) * 1.15, 0.0, 0.62 * size)
     taken.append(patch)
     if legend.is_unit:
         art.patches.append(patch)

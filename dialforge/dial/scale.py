@@ -86,10 +86,8 @@ class Scale:
         inner = [value for value in round_numbers if self.minimum + margin < value < self.maximum - margin]
         return (self.minimum, *inner) if self.is_full_circle else (self.minimum, *inner, self.maximum)
 
-    def ticks(self) -> list[Tick]:
-        labels = set(self.labels())
-        values = sorted({self.minimum, *multiples(self.step, self.minimum, self.maximum), self.maximum})
-        return [Tick(value, self.angle(value), value in labels) for value in values]
+    def ticks(self) -> tuple[Tick, ...]:
+        return _ticks(self)
 
     def format(self, value: float) -> str:
         return format_number(value, decimals(self.resolution))
@@ -98,3 +96,10 @@ class Scale:
         """The readings that a careful person might give: half a division either way, kept on the scale."""
         half = exact(self.step) / 2
         return max(self.minimum, float(exact(value) - half)), min(self.maximum, float(exact(value) + half))
+
+
+@lru_cache(maxsize=1024)
+def _ticks(scale: Scale) -> tuple[Tick, ...]:
+    labels = set(scale.labels())
+    values = sorted({scale.minimum, *multiples(scale.step, scale.minimum, scale.maximum), scale.maximum})
+    return tuple(Tick(value, scale.angle(value), value in labels) for value in values)

@@ -20,6 +20,7 @@ _LEAST_DETAIL_PX = 2.5  # across a character, or from one mark to the next
 _LEAST_TEXT_PX = 4.8
 _MOST_HIDDEN = 0.3
 _MOST_OVERLAPPED = 0.3
+_UPRIGHT_DEG = 10
 _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 # What can be wrong with a patch of print. None: nothing, or only that a pointer lies over it.
@@ -42,7 +43,7 @@ def judge(spec: Spec, drawing: Drawing, image: Array) -> Verdict:
             name = "needle" if pointer.role == "needle" else f"{pointer.role} hand"
             return Verdict(visibilities, f"{name} {_HIDDEN if sight.is_hidden else _FAINT}")
     flaws = list(zip(drawing.artwork.patches, _flaws(spec, drawing, image), strict=True))
-    return Verdict(visibilities, _gauge_fault(spec, flaws) if spec.style.scale else _clock_fault(flaws))
+    return Verdict(visibilities, _gauge_fault(spec, flaws) if spec.style.scale else _clock_fault(spec, flaws))
 
 
 def _too_many(flaws: list[Flaw], allowed: float, what: str) -> str | None:
@@ -50,13 +51,15 @@ def _too_many(flaws: list[Flaw], allowed: float, what: str) -> str | None:
     return f"{what} {max(sorted(found), key=found.count)}" if len(found) > allowed * len(flaws) else None
 
 
-def _clock_fault(flaws: list[tuple[Patch, Flaw]]) -> str | None:
-    """Two thirds of the hours must show, and something that says which way is up."""
+def _clock_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]]) -> str | None:
+    """Two thirds of the hours must show. So must which way is up, unless the picture's own up tells it."""
+    # A numeral that is too small to read still marks its hour.
+    fault = _too_many([None if flaw == _SMALL else flaw for _, flaw in flaws], 0.34, "hour marks")
+    if fault or abs(spec.appearance.roll_deg) <= _UPRIGHT_DEG:
+        return fault
     numerals = [flaw for patch, flaw in flaws if patch.kind == "numeral"]
     twelve = [flaw for patch, flaw in flaws if patch.angle_deg == 0]
-    return _too_many([flaw for _, flaw in flaws], 0.34, "hour marks") or (
-        _too_many(numerals, 0.5, "numerals") if numerals else _too_many(twelve, 0, "mark for twelve")
-    )
+    return _too_many(numerals, 0.5, "numerals") if numerals else _too_many(twelve, 0, "mark for twelve")
 
 
 def _gauge_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]]) -> str | None:
@@ -90,14 +93,13 @@ def _flaws(spec: Spec, drawing: Drawing, image: Array) -> list[Flaw]:
     for patch, share, measure in zip(patches, (detail / width).ravel().tolist(), measures.tolist(), strict=True):
         width_px, height_px, hidden, overlapped, slope, likeness = measure
         is_low = patch.kind != "marks" and height_px / 1.15 < _LEAST_TEXT_PX + blur
+        is_faint = slope * abs(ink - ground) < _LEAST_CONTRAST or likeness < _LEAST_LIKENESS
         if hidden > _MOST_HIDDEN:
             flaws.append(_HIDDEN)
+        elif overlapped < _MOST_OVERLAPPED and is_faint:
+            flaws.append(_FAINT)
         elif is_low or width_px * share < _LEAST_DETAIL_PX + blur:
             flaws.append(_SMALL)
-        elif overlapped < _MOST_OVERLAPPED and (
-            slope * abs(ink - ground) < _LEAST_CONTRAST or likeness < _LEAST_LIKENESS
-        ):
-            flaws.append(_FAINT)
         else:
             flaws.append(None)
     return flaws

@@ -1,25 +1,34 @@
 """A Job says what to make. It travels to the workers, which load the engines."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from dialforge.dataset.ledger import Receipt
 from dialforge.engines.devices import Device
 from dialforge.factory.plan import ShardTask
 from dialforge.factory.pool import Notify
 from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.sampler import Sampler
 
 if TYPE_CHECKING:
-    from dialforge.factory.shard import ShardResult
     from dialforge.factory.sources import RowSource
+
+_TRIAL_ROWS = 300
 
 
 class Advance(NamedTuple):
     rows: int
     bakes: int
+
+
+class ShardResult(NamedTuple):
+    receipt: Receipt
+    faults: Counter[str]
 
 
 @dataclass
@@ -46,6 +55,13 @@ class Job:
     def engine(self) -> str:
         return self.recipes[0].engine
 
+    def check(self) -> None:
+        """Draw the first rows, so that a recipe that cannot be drawn is refused before anything is written."""
+        for recipe in self.recipes:
+            sampler = Sampler(recipe, self.catalog)
+            for index in range(min(recipe.count, _TRIAL_ROWS if recipe.states or recipe.scenes else 1)):
+                sampler.spec(index)
+
     def source(self, position: int) -> "RowSource":
         from dialforge.factory.sources import RowSource
 
@@ -57,7 +73,7 @@ class ShardWork:
     job: Job
     folder: Path
 
-    def start(self, device: Device, notify: Notify) -> Callable[[ShardTask], "ShardResult"]:
+    def start(self, device: Device, notify: Notify) -> Callable[[ShardTask], ShardResult]:
         from dialforge.engines.registry import open_engine
         from dialforge.factory.shard import render_shard
 

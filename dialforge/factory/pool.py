@@ -1,5 +1,6 @@
 """Local worker processes. They are spawned, not forked, and never outlive their parent."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -143,11 +144,21 @@ def _settle(seat: Seat, log: Path) -> None:
     if seat.cores and hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, seat.cores)
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    _keep_freed_memory()
     # Blender's temporary folders then go when the parent's does.
     os.environ["TMPDIR"] = tempfile.tempdir = str(log.parent)
     descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
     for stream in (1, 2):
         os.dup2(descriptor, stream)
+
+
+def _keep_freed_memory() -> None:
+    """Have glibc reuse a frame's buffers, rather than give them back and fault them in again for the next."""
+    trim_threshold, mmap_threshold = -1, -3
+    with suppress(AttributeError, OSError, TypeError):
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(mmap_threshold, 32 << 20)
+        mallopt(trim_threshold, 128 << 20)
 
 
 def _die_with_parent() -> None:

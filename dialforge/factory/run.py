@@ -35,6 +35,7 @@ def run_job(
 ) -> Summary:
     started = time.monotonic()
     # Every refusal that can be known comes before the first write.
+    job.check()
     settle_plan(job, folder, workers or 1)
     hardware = Hardware.choose(device, workers, job.engine)
     if job.engine == "plates":

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Shard
 from dialforge.dataset.schema import Row
 from dialforge.dataset.shards import ROW_GROUP_ROWS, write_shard
 from dialforge.engines.frame import Engine
+from dialforge.factory.jobs import ShardResult
 from dialforge.factory.plan import ShardTask, most_row_bytes
 from dialforge.factory.provenance import Usage
 from dialforge.factory.samples import readable_samples
@@ -17,12 +16,6 @@ from dialforge.factory.sources import RowSource
 from dialforge.files import sha256_of
 
 _MOST_ROW_GROUP_BYTES = 80_000_000
-
-
-@dataclass(frozen=True)
-class ShardResult:
-    receipt: Receipt
-    faults: Counter[str]
 
 
 def render_shard(

@@ -22,6 +22,8 @@ from dialforge.sampling.fields import Span
 from dialforge.sampling.recipe import AppearanceRanges, ImageFormat
 from dialforge.sampling.stream import Stream
 
+_SOFT_PEAK = 4.0
+
 
 def _eased(span: Span, mildest: float, ease: float) -> Span:
     low, high = span
@@ -29,6 +31,16 @@ def _eased(span: Span, mildest: float, ease: float) -> Span:
         return span
     target = min(high, max(low, mildest))
     return min(target, round(low + (target - low) * ease, 4)), max(target, round(high + (target - high) * ease, 4))
+
+
+def _towards(value: float, target: float, ease: float) -> float:
+    return round(value + (target - value) * ease, 4)
+
+
+def _mostly_low(span: Span, stream: Stream) -> float:
+    """Most photographs have little blur and little glare."""
+    low, high = span
+    return min(high, max(low, round(low + (high - low) * stream.unit() ** 2, 4)))
 
 
 def draw_pose(ranges: AppearanceRanges, ease: float, stream: Stream) -> Pose:
@@ -46,7 +58,7 @@ def draw_pose(ranges: AppearanceRanges, ease: float, stream: Stream) -> Pose:
 def draw_light(ranges: AppearanceRanges, ease: float, has_glass: bool, sections: Sections, stream: Stream) -> Light:
     name = stream.weighted(ranges.lighting)
     rig = sections.lighting[name]
-    strength = stream.within(_eased(ranges.glare, 0, ease))
+    strength = _mostly_low(_eased(ranges.glare, 0, ease), stream)
     glare = Glare(
         strength=strength if has_glass else 0.0,
         x=stream.uniform(-0.8, 0.8),
@@ -60,17 +72,21 @@ def draw_light(ranges: AppearanceRanges, ease: float, has_glass: bool, sections:
         rig=name,
         hdri=sections.hdris[stream.weighted(rig.hdris)].blender if rig.hdris else None,
         hdri_turn_deg=stream.uniform(0, 360),
-        ambient=stream.within(rig.ambient),
-        peak=rig.peak,
-        sun=_draw_lamp(rig.sun, stream) if rig.sun and stream.chance(rig.sun.chance) else None,
-        lamps=tuple(_draw_lamp(lamp, stream) for lamp in rig.lamps if stream.chance(lamp.chance)),
+        ambient=_towards(stream.within(rig.ambient), max(1.0, rig.ambient[1]), ease),
+        peak=round(rig.peak ** (1 - ease) * min(rig.peak, _SOFT_PEAK) ** ease, 4),
+        sun=_draw_lamp(rig.sun, ease, stream) if rig.sun and stream.chance(rig.sun.chance) else None,
+        lamps=tuple(_draw_lamp(lamp, ease, stream) for lamp in rig.lamps if stream.chance(lamp.chance)),
         glare=glare,
     )
 
 
-def _draw_lamp(model: LampModel, stream: Stream) -> Lamp:
+def _draw_lamp(model: LampModel, ease: float, stream: Stream) -> Lamp:
+    """Eased, it grows soft and weak and climbs out of the glass's mirror image."""
     spans = (model.azimuth_deg, model.elevation_deg, model.size_deg, model.strength, model.kelvin)
-    return Lamp(*map(stream.within, spans))
+    azimuth, elevation, size, strength, kelvin = map(stream.within, spans)
+    mild = ((elevation, 45), (size, max(size, 35)), (strength, min(strength, 1)))
+    elevation, size, strength = (_towards(value, target, ease) for value, target in mild)
+    return Lamp(azimuth, elevation, size, strength, kelvin)
 
 
 def draw_framing(ranges: AppearanceRanges, pose: Pose, stream: Stream) -> Framing:
@@ -105,9 +121,7 @@ def draw_grade(ranges: AppearanceRanges, ease: float, stream: Stream) -> Grade:
 
 
 def draw_blur(ranges: AppearanceRanges, ease: float, stream: Stream) -> Blur:
-    low, high = _eased(ranges.blur, 0, ease)
-    # Most photographs are nearly sharp.
-    amount = min(high, max(low, round(low + (high - low) * stream.unit() ** 2, 4)))
+    amount = _mostly_low(_eased(ranges.blur, 0, ease), stream)
     direction = stream.uniform(0, 180)
     return Blur(amount, direction if stream.chance(ranges.motion_share) else None)
 

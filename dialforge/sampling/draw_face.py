@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from dialforge.dial.scale import Scale
 from dialforge.errors import InputError
@@ -13,7 +14,7 @@ from dialforge.sampling.resources import can_print
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Band, Color, Face, Font, Legend, Marks, Numerals, Outline, Screw
 
-_SMALLEST_TEXT_PX = 9.0
+SMALLEST_TEXT_PX = 9.0
 _THINNEST_LINE_PX = 1.0
 _GREEN, _AMBER, _RED = (0.02, 0.36, 0.07), (0.85, 0.55, 0.02), (0.7, 0.025, 0.02)
 
@@ -50,7 +51,9 @@ class FaceDraw:
 
     def gauge_face(self, numeral_height: float, scale: Scale, titles: tuple[str, ...], opening: Outline) -> Face:
         model, stream = self.model, self.stream
-        numerals = Numerals("arabic", numeral_height, False, stream.chance(model.radial), stream.chance(model.outside))
+        # Large numerals outside the marks would leave too little dial within them.
+        outside = stream.chance(model.outside) and numeral_height < 0.14
+        numerals = Numerals("arabic", numeral_height, False, stream.chance(model.radial), outside)
         face = self._plain_face(numerals, "0123456789.−")
         # Marks must leave a gap between them, and a labelled one must stand out.
         pitch = math.radians(abs(scale.sweep_deg)) * scale.step / (scale.maximum - scale.minimum) * 0.7
@@ -77,7 +80,7 @@ class FaceDraw:
         return replace(face, bands=bands, legends=legends, screws=self._screws())
 
     def _legible(self, height: float) -> float:
-        return round(min(0.24, max(height, _SMALLEST_TEXT_PX / self.radius_px)), 4)
+        return round(min(0.24, max(height, SMALLEST_TEXT_PX / self.radius_px)), 4)
 
     def _plain_face(self, numerals: Numerals, characters: str) -> Face:
         stream = self.stream
@@ -99,10 +102,9 @@ class FaceDraw:
             return preferred
         for names in (self.model.fonts, dict.fromkeys(self.sections.fonts, 1.0)):
             able = {
-                Font(font.package, weight): share / len(font.weights)
-                for font, share in ((self.sections.fonts[name], share) for name, share in names.items())
-                for weight in font.weights
-                if can_print(Font(font.package, weight), text)
+                font: share / len(model.weights)
+                for model, share in ((self.sections.fonts[name], share) for name, share in names.items())
+                for font in _able_fonts(model.package, model.weights, text)
             }
             if able:
                 return self.stream.weighted(able)
@@ -188,3 +190,8 @@ class FaceDraw:
             return ()
         x, y, radius = self.stream.uniform(0.2, 0.26), self.stream.uniform(-0.14, 0), self.stream.uniform(0.025, 0.036)
         return tuple(Screw(side * x, y, radius, self.stream.uniform(0, 180)) for side in (-1, 1))
+
+
+@lru_cache(maxsize=8192)
+def _able_fonts(package: str, weights: tuple[int, ...], text: str) -> tuple[Font, ...]:
+    return tuple(font for weight in weights if can_print(font := Font(package, weight), text))

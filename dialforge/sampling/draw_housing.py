@@ -39,7 +39,11 @@ def draw_housing(family: FamilyModel, sections: Sections, stream: Stream) -> Hou
     body_material = draw_material(model.body_materials, sections, stream) if model.body_materials else bezel_material
     # Half of all glasses are flat.
     dome = stream.within(model.dome) if stream.chance(0.5) else model.dome[0]
-    glass = Glass(round(0.85 * height, 4), dome) if stream.chance(model.glass) else None
+    glass = (
+        Glass(round(0.85 * height, 4), dome, stream.within(model.glass_roughness))
+        if stream.chance(model.glass)
+        else None
+    )
     fittings = _draw_assemblies(model.fittings, case, width, depth, sections, stream)
     return Housing(
         opening, case, bezel.profile, bezel.smooth, width, height, depth, bezel_material, body_material, glass, fittings

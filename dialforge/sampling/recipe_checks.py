@@ -7,6 +7,8 @@ from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.draw_state import check_states
 from dialforge.sampling.recipe import Recipe, ScaleChoice
 
+SMALLEST_GAUGE_PX = 96
+
 
 def find_conflict(recipe: Recipe, catalog: Catalog) -> tuple[str, str] | None:
     """The key at fault and what is wrong with it."""
@@ -20,6 +22,8 @@ def find_conflict(recipe: Recipe, catalog: Catalog) -> tuple[str, str] | None:
     if recipe.instrument == "gauge" and recipe.continuous:
         return "continuous", "only clocks can be continuous: a gauge's state falls on a step that can be read."
     if recipe.instrument == "gauge":
+        if min(recipe.size) < SMALLEST_GAUGE_PX:
+            return "size", f"a gauge's numerals cannot be read under {SMALLEST_GAUGE_PX} pixels. Use that or more."
         for name in recipe.families or ():
             if problem := _scale_does_not_fit(recipe, catalog, name):
                 return "scale", problem

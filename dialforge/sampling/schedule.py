@@ -58,10 +58,11 @@ class Schedule:
         group = window * self._window_groups + place
         if self.groups:
             group %= self.groups
-        if attempt < len(_FRAME_EASE):
-            return Slot(group, (turn + (not _ON_OWN_VIEW[attempt])) % self.views, 0.0, _FRAME_EASE[attempt])
-        if not self.spares:
-            return Slot(group, (turn + attempt) % self.views, 0.0, 1.0)
+        if attempt < len(_FRAME_EASE) or not self.spares:
+            step = attempt % len(_FRAME_EASE)
+            view = (turn + (not _ON_OWN_VIEW[step])) % self.views
+            # A limit that leaves no room for a spare makes the last regular view the mild one.
+            return Slot(group, view, float(not self.spares and view == self.views - 1), _FRAME_EASE[step])
         spare, retry = divmod(attempt - len(_FRAME_EASE), 2)
         spare = min(spare, self.spares - 1)
         view_ease = 0.6 if spare == 0 and self.spares > 1 else 1.0

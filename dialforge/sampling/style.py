@@ -52,6 +52,7 @@ class Part:
 class Glass:
     height: float
     dome: float
+    roughness: float  # dust and scratches soften what it mirrors
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ def matte_material(albedo: float | Any) -> Any:
     return material
 
 
-def glass_materials(head_on: float) -> tuple[Any, Any]:
+def glass_materials(head_on: float, roughness: float) -> tuple[Any, Any]:
     """Thin glass, as an upper and a lower sheet. It does not refract, so it moves nothing behind it.
 
     On a single sheet, only a few rays in a hundred would take the reflection, and at 8 samples the denoiser
@@ -79,7 +79,7 @@ def glass_materials(head_on: float) -> tuple[Any, Any]:
     """
     upper, nodes = _new_material()
     share = _reflectance(nodes, head_on)
-    mirror = nodes.out("BsdfAnisotropic", {"Color": share, "Roughness": 0.04})
+    mirror = nodes.out("BsdfAnisotropic", {"Color": share, "Roughness": roughness})
     clear = nodes.out("BsdfTransparent", {"Color": nodes.math("MULTIPLY", share, _RAYS_THROUGH_EACH_REFLECTED)})
     nodes.add("OutputMaterial", {0: nodes.out("AddShader", {0: clear, 1: mirror})})
 

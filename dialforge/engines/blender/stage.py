@@ -57,7 +57,8 @@ class Stage:
         if not housing.glass:
             return
         mesh = glass_mesh(housing, housing.glass)
-        for material, drop in zip(glass_materials(head_on_reflectance(self.scene)), (0, _SHEET_GAP), strict=True):
+        materials = glass_materials(head_on_reflectance(self.scene), housing.glass.roughness)
+        for material, drop in zip(materials, (0, _SHEET_GAP), strict=True):
             sheet = add_mesh(Mesh(mesh.vertices - (0, 0, drop), mesh.triangles), material, smooth=True)
             # Glass takes a few percent of the light on its way in, which metering would undo anyway.
             sheet.visible_shadow = sheet.visible_diffuse = sheet.visible_glossy = False
@@ -101,7 +102,7 @@ class Stage:
     def shoot(self, camera: Camera, *, fine_print: bool, window: tuple[int, int, int, int] | None = None) -> Array:
         """Metered linear RGB; black outside `window`.
 
-        Cleaning the denoiser's guide images triples its cost, and pays only where there is fine print to keep.
+        The denoiser's largest network doubles its cost, and pays only where there is fine print to keep.
         """
         width, height = camera.size
         lens = self._camera.data
@@ -116,7 +117,7 @@ class Stage:
             render.border_min_x, render.border_max_x = ((x + 0.25) / width for x in window[::2])
             render.border_max_y, render.border_min_y = ((height - y + 0.25) / height for y in window[1::2])
         self._blender.cycles.use_denoising = True
-        self._blender.cycles.denoising_prefilter = "ACCURATE" if fine_print else "FAST"
+        self._blender.cycles.denoising_quality = "HIGH" if fine_print else "BALANCED"
         radiance: Array = self._render(camera.size, self.scene.samples) * self.exposure.astype(np.float32)
         return radiance
 
@@ -146,6 +147,8 @@ def _empty_scene(device: Device) -> Any:
     cycles.caustics_reflective = cycles.caustics_refractive = False
     cycles.use_adaptive_sampling = cycles.use_light_tree = cycles.use_auto_tile = False
     cycles.sampling_pattern, cycles.denoiser = "TABULATED_SOBOL", "OPENIMAGEDENOISE"
+    # With noisy guide images, the denoiser leaves speckles on chrome.
+    cycles.denoising_prefilter = "ACCURATE"
     # Each pixel is the plain mean over its own square, as in the 2D rasterisers.
     cycles.pixel_filter_type = "BOX"
     use_device(scene, device)

@@ -11,10 +11,11 @@ import numpy as np
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from dialforge.engines.plates.plate import StoredPlate
+from dialforge.arrays import Array
 from dialforge.errors import InputError
 from dialforge.files import PARTIAL_SUFFIX, atomically
 
+StoredPlate = dict[str, Array]
 DEFAULT_LIMIT_GB = 10.0
 _ABANDONED_AFTER_S = 3600
 

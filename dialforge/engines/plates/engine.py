@@ -8,8 +8,8 @@ from pathlib import Path
 from dialforge.engines.devices import Device
 from dialforge.engines.frame import Frame
 from dialforge.engines.geometry.camera import Camera, fits_plate, plate_camera
-from dialforge.engines.plates.cache import PlateCache
-from dialforge.engines.plates.plate import Plate, StoredPlate, unpack_plate
+from dialforge.engines.plates.cache import PlateCache, StoredPlate
+from dialforge.engines.plates.plate import Plate, unpack_plate
 from dialforge.engines.plates.shading import shade
 from dialforge.engines.system import require_blender, version_of
 from dialforge.errors import InputError

@@ -8,9 +8,8 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.engines.geometry.relief import Relief
 from dialforge.engines.light import Sources
+from dialforge.engines.plates.cache import StoredPlate
 from dialforge.engines.plates.shadows import ShadowLights, shadow_lights
-
-StoredPlate = dict[str, Array]
 
 # A glint far brighter than this would spread when the plate is resampled.
 _BRIGHTEST = 6.0
@@ -24,10 +23,6 @@ class Plate:
     relief: Relief
     sources: Sources
     shadows: ShadowLights
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.layers.shape[1], self.layers.shape[0]
 
     @property
     def bytes(self) -> int:

@@ -1,0 +1,36 @@
+# Blender's wheel exists for Python 3.11 only.
+PYTHON ?= $(firstword $(shell command -v python3.11 python3))
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint setup system-libraries
+
+demo: setup
+	$(BIN)/dialforge render --recipe gauge_combined.yaml --count 256 --out out/demo
+	@echo "Open out/demo/preview.jpg to see the samples."
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: $(VENV)/installed system-libraries
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11))' || \
+		{ echo "Python 3.11 is needed. Install it, or run: make PYTHON=/path/to/python3.11" >&2; exit 1; }
+	"$(PYTHON)" -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Installs what Blender links against where that needs no password, and otherwise names it.
+system-libraries: $(VENV)/installed
+	@missing=$$($(BIN)/python -c 'from dialforge.engines.system import missing_system_packages as m; print(*m())'); \
+	[ -z "$$missing" ] && exit 0; \
+	[ "$$(id -u)" = 0 ] || sudo="sudo -n"; \
+	{ $$sudo apt-get update -qq && $$sudo apt-get install -y -qq $$missing; } || \
+		{ echo "Blender needs system libraries. On Debian or Ubuntu: sudo apt-get install $$missing" >&2; exit 1; }

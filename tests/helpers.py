@@ -1,0 +1,52 @@
+import hashlib
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from dialforge.engines.devices import Device
+from dialforge.engines.registry import open_engine
+from dialforge.sampling.recipe_files import keyword_layer, load_recipe
+from dialforge.sampling.sampler import Sampler
+
+COMMAND = [sys.executable, "-m", "dialforge"]
+SMALL = ["--recipe", "gauge_combined", "--count", 48, "--size", 128, "--device", "cpu", "--set", "plates.limit=6"]
+
+
+def dialforge(*arguments, status=0, cwd=None, **variables):
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    result = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, env=environment)
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def load(name, /, **keys):
+    """`appearance__glare=0.5` stands for `--set appearance.glare=0.5`."""
+    return load_recipe(name, [keyword_layer("test", key.replace("__", "."), value) for key, value in keys.items()])
+
+
+def sampler(name, /, **keys):
+    return Sampler(*load(name, **keys))
+
+
+@cache
+def engine(name):
+    return open_engine(name, Device())
+
+
+def rows_of(folder, split="*"):
+    shards = sorted(Path(folder, "data").glob(f"{split}-*.parquet"))
+    return [row for shard in shards for row in pq.read_table(shard).to_pylist()]
+
+
+def checksums(folder, pattern="**/*"):
+    files = (path for path in Path(folder).glob(pattern) if path.is_file())
+    return {str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+
+
+def shard_checksums(folder):
+    return checksums(folder, "data/*")

@@ -1,0 +1,111 @@
+"""Labels against pixels. Only colours and light are changed here, so that each pointer can be told from the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import measure
+from dialforge.engines.effects import encode
+from dialforge.factory.rows import sample_row
+from dialforge.factory.samples import Sample, photograph
+from dialforge.sampling.appearance import Blur, Grade, Sensor
+from dialforge.sampling.style import Hub, Material
+from helpers import engine, sampler
+
+RED, GREEN, BLUE = range(3)
+CHANNELS = {"needle": RED, "minute": RED, "hour": GREEN, "second": BLUE}
+GREY = Material((0.1, 0.1, 0.1), roughness=0.8)
+# Recipe, family, size, yaw, pitch and roll. Two are tilted by the full 60 degrees.
+VIEWS = {
+    "clock at 60": ("clock_clean", "wall", [448, 448], 60, 0, 15),
+    "gauge at 60": ("gauge_clean", "pressure", [448, 448], -45, 45, -20),
+    "wide half circle": ("gauge_clean", "half_circle", [480, 360], 25, -30, 5),
+    "tall clock": ("clock_clean", "wall", [360, 448], 0, 0, 0),
+}
+
+
+def marked_row(engine_name, view, index):
+    recipe, family, size, yaw, pitch, roll = VIEWS[view]
+    pose = {
+        "yaw_deg": yaw,
+        "pitch_deg": pitch,
+        "roll_deg": [roll - 2, roll + 2],
+        "offset_x": [0.2, 0.8],
+        "focal_mm": [35, 50],
+    }
+    draw = sampler(recipe, families=family, size=size, appearance=pose, plates__limit=1, engine=engine_name)
+    spec = draw.spec(index)
+    style, look = spec.style, spec.appearance
+    housing = replace(style.housing, bezel_material=GREY, body_material=GREY, fittings=())
+    face = replace(style.face, ground=(0.02,) * 3, ink=(0.5,) * 3, bands=(), legends=(), screws=())
+    pointers = tuple(
+        replace(one, material=Material(tuple(0.5 * np.eye(3)[CHANNELS[one.role]]), roughness=0.8))
+        for one in style.pointers
+    )
+    style = replace(style, housing=housing, face=face, pointers=pointers, hub=Hub(style.hub.radius, GREY))
+    setting = replace(look.setting, parts=tuple(replace(part, material=GREY) for part in look.setting.parts))
+    lamps = tuple(replace(lamp, kelvin=6500.0) for lamp in look.light.lamps)
+    light = replace(look.light, hdri="studio.exr", ambient=0.05, lamps=lamps)
+    look = replace(look, setting=setting, light=light, grade=Grade(), blur=Blur(), sensor=Sensor())
+    spec = replace(spec, style=style, appearance=look)
+    pixels, camera, verdict = photograph(spec, engine(engine_name))
+    sample = Sample(spec, encode(pixels, look.sensor), camera, verdict.visibilities, 0)
+    return sample_row(sample, "test", draw.recipe, draw.wording(index))
+
+
+def stands_clear(pointer, row):
+    """Wholly in sight, and crossed by no other pointer or its tail."""
+    gaps = [
+        measure.turn_between(pointer["angle_deg"], other["angle_deg"])
+        for other in row["pointers"]
+        if other is not pointer
+    ]
+    return pointer["visibility"] == 1 and all(30 < gap < 150 for gap in gaps)
+
+
+def pointer_errors(row):
+    picture = measure.linear_pixels(row)
+    for pointer in row["pointers"]:
+        if stands_clear(pointer, row):
+            angle, tip = measure.find_pointer(row, measure.colourfulness(picture, CHANNELS[pointer["role"]]))
+            inverse = np.linalg.inv(np.reshape(row["homography"], (3, 3)))
+            pivot, end = (point[:2] / point[2] for point in (inverse @ [*pointer[key], 1] for key in ("pivot", "tip")))
+            from_ends = np.degrees(np.arctan2(*(end - pivot)))
+            turn = max(measure.turn_between(angle, pointer["angle_deg"]), measure.turn_between(angle, from_ends))
+            yield turn, np.linalg.norm(tip - pointer["tip"])
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(("engine_name", "wanted"), [("plates", 40), ("cycles", 2)])
+def test_pointers_and_marks_are_where_their_labels_say(engine_name, wanted, view):
+    errors, rows = [], []
+    for index in range(200):
+        # The plates engine finds the rows worth measuring, since a path-traced frame takes seconds.
+        row = marked_row("plates", view, index)
+        if any(stands_clear(pointer, row) for pointer in row["pointers"]):
+            rows.append(row if engine_name == "plates" else marked_row(engine_name, view, index))
+            errors += pointer_errors(rows[-1])
+        if len(errors) >= wanted:
+            break
+    turn, miss = np.max(errors, axis=0)
+    print(f"\n{engine_name}, {view}: {len(errors)} pointers, at worst {turn:.2f} degrees and {miss:.2f} px")
+    assert len(errors) >= wanted
+    assert turn <= 0.5 and miss <= 1.0
+
+    # The angles above were read through the homography, so it must in turn agree with the printed marks.
+    for row in rows[:10]:
+        brightness = measure.linear_pixels(row).min(axis=2)
+        main = [tick for tick in row["ticks"] if (tick["labelled"] if row["unit"] else tick["value"] % 60 == 0)]
+        found = [(measure.find_mark_angle(row, brightness, tick["point"]), tick["angle_deg"]) for tick in main]
+        assert np.median([measure.turn_between(*pair) for pair in found]) <= 0.2
+
+
+def test_the_measure_notices_a_small_error():
+    rows = (marked_row("plates", "wide half circle", index) for index in range(20))
+    row = next(row for row in rows if stands_clear(row["pointers"][0], row))
+    needle = row["pointers"][0]
+    needle["angle_deg"] += 1
+    needle["tip"] = np.add(needle["tip"], 1.5)
+    ((turn, miss),) = pointer_errors(row)
+    assert turn > 0.5 and miss > 1

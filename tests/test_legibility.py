@@ -1,0 +1,107 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dialforge.engines.effects import develop
+from dialforge.engines.legibility import judge
+from dialforge.errors import InputError
+from dialforge.factory.samples import photograph, readable_samples
+from dialforge.sampling.appearance import Blur, Grade, Sensor
+from dialforge.sampling.style import Material, Part
+from helpers import engine, sampler
+
+BOTH = pytest.mark.parametrize("recipe", ["clock_clean", "gauge_clean"])
+
+
+def easy(recipe, index=0):
+    return sampler(recipe, size=192, plates__limit=1, families="wall" if "clock" in recipe else "pressure").spec(index)
+
+
+def verdict(spec, **look):
+    return photograph(replace(spec, appearance=replace(spec.appearance, **look)), engine("plates"))[2]
+
+
+@BOTH
+def test_clean_pictures_pass(recipe):
+    assert sum(verdict(easy(recipe, index)).fault is not None for index in range(60)) <= 2
+
+
+@BOTH
+def test_darkness_fails(recipe):
+    found = verdict(easy(recipe), grade=Grade(exposure_ev=-8), sensor=Sensor(noise=0.4))
+    assert "darkness" in found.fault and max(found.visibilities) < 0.5
+
+
+@BOTH
+def test_heavy_blur_fails(recipe):
+    assert all("blur" in verdict(easy(recipe, index), blur=Blur(4.0)).fault for index in range(10))
+
+
+@BOTH
+def test_glare_that_covers_a_pointer_fails(recipe):
+    spec = easy(recipe)
+    frame = engine("plates").render(spec)
+    x, y = frame.drawing.pointers.pixel.T
+    frame.radiance[y.min() : y.max(), x.min() : x.max()] += 4
+    found = judge(spec, frame.drawing, develop(frame.radiance, spec.appearance))
+    assert "glare" in found.fault and min(found.visibilities) < 0.2
+
+
+def test_a_washed_out_unit_fails_though_the_needle_shows():
+    spec = replace(easy("gauge_clean"), state=easy("gauge_clean").style.scale.readings()[0])
+    frame = engine("plates").render(spec)
+    (unit,) = (patch for patch in frame.drawing.artwork.patches if patch.kind == "unit")
+    x, y = frame.drawing.camera.project_face(np.array([unit.x, unit.y])).astype(int)
+    frame.radiance[y - 10 : y + 10, x - 18 : x + 18] = spec.style.face.ground
+    assert judge(spec, frame.drawing, develop(frame.radiance, spec.appearance)).fault.startswith("unit")
+
+
+@BOTH
+def test_a_dial_that_is_too_far_fails(recipe):
+    spec = easy(recipe)
+    assert verdict(spec, pose=replace(spec.appearance.pose, distance=5)).fault
+
+
+@pytest.mark.parametrize("engine_name", ["plates", "cycles"])
+def test_a_deep_bezel_hides_the_near_side_only(engine_name):
+    spec = easy("clock_clean")
+    housing = replace(spec.style.housing, bezel_height=0.4, profile=((0, 0), (0, 1), (1, 1), (1, -0.1)), smooth=False)
+    look = replace(spec.appearance, pose=replace(spec.appearance.pose, yaw_deg=55))
+    spec = replace(spec, style=replace(spec.style, housing=housing), appearance=look)
+    near, far = (photograph(replace(spec, state=time), engine(engine_name))[2] for time in (15, 45))
+    assert near.fault == "minute hand hidden" and near.visibilities[1] < 0.7
+    assert far.visibilities[1] > 0.9
+
+
+def test_a_solid_in_front_hides_the_pointer_in_the_picture_too():
+    spec = easy("clock_clean")
+    board = Part("box", (1.2, 3.0, 0.05), (0.75, 0.0, 0.3), (0.0, 0.0, 0.0), Material((0.1, 0.3, 0.1)))
+    look = replace(spec.appearance, setting=replace(spec.appearance.setting, parts=(board,)))
+    first, second = (engine("plates").render(replace(spec, state=time, appearance=look)) for time in (130, 200))
+    assert (first.radiance[:, 125:] == second.radiance[:, 125:]).all()
+    assert verdict(replace(spec, state=195), setting=look.setting).fault == "hour hand hidden"
+
+
+def test_overlapping_hands_are_never_a_reason():
+    for index in range(30):
+        spec = easy("clock_clean", index)
+        if verdict(replace(spec, state=130)).fault is None:
+            for time in (0, 65, 131, 327, 393, 589):
+                assert verdict(replace(spec, state=time), second_hand_deg=time % 60 * 6.0).fault is None
+
+
+def test_an_unreadable_row_is_drawn_again_and_a_hopeless_one_says_why():
+    def dark_until(last):
+        def draw(index, attempt):
+            spec = easy("gauge_clean", index)
+            return (replace(spec, appearance=replace(spec.appearance, grade=Grade(-9.0 * (attempt < last)))),)
+
+        return draw
+
+    faults = Counter()
+    ((_, (sample,)),) = readable_samples([0], dark_until(3), engine("plates"), faults)
+    assert (sample.attempt, faults.total()) == (3, 3)
+    with pytest.raises(InputError, match=r"Row 0 could not be read in any of \d+ attempts.*darkness"):
+        list(readable_samples([0], dark_until(99), engine("plates"), faults))

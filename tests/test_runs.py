@@ -1,0 +1,187 @@
+"""Whole runs of the command: the same bytes however they are made, and nothing lost when they go wrong."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from helpers import COMMAND, SMALL, checksums, dialforge, rows_of, shard_checksums
+
+
+@pytest.fixture
+def copy(gauges, tmp_path):
+    return shutil.copytree(gauges, tmp_path / "copy")
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+LONG = [*SMALL, "--count", 1600, "--set", "shard_rows=100", "--workers", 2]
+
+
+@pytest.fixture(scope="module")
+def unbroken(gauges, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken") / "set"
+    dialforge("render", *LONG, "--out", folder)
+    return folder
+
+
+@pytest.fixture
+def running(unbroken, tmp_path):
+    """A run that has finished a shard and has many to go."""
+    folder = tmp_path / "set"
+    run = subprocess.Popen([*COMMAND, "render", *map(str, LONG), "--out", folder], stderr=subprocess.PIPE, text=True)
+    wait_for(lambda: list(folder.glob(".dialforge/receipts/*.json")))
+    yield run, folder, psutil.Process(run.pid).children(recursive=True)
+    run.kill()
+    run.communicate()
+
+
+def test_two_workers_give_the_same_bytes_from_a_cold_and_a_warm_cache(gauges, tmp_path):
+    cold = dialforge("render", *SMALL, "--workers", 2, "--out", tmp_path / "cold", DIALFORGE_CACHE=tmp_path / "cache")
+    warm = dialforge("render", *SMALL, "--workers", 2, "--out", tmp_path / "warm", DIALFORGE_CACHE=tmp_path / "cache")
+    assert f"{len(list((tmp_path / 'cache').glob('*/*.npz')))} baked" in cold.stdout and ", 0 baked" in warm.stdout
+    assert shard_checksums(tmp_path / "cold") == shard_checksums(tmp_path / "warm") == shard_checksums(gauges)
+    assert "rows/s" in cold.stderr and "left" in cold.stderr
+
+
+def test_rows_do_not_depend_on_count_or_shard_size(gauges, unbroken):
+    assert rows_of(unbroken)[:48] == rows_of(gauges)
+
+
+def test_cycles_rows_do_not_depend_on_workers_or_on_the_frames_before(tmp_path):
+    arguments = ["render", "--recipe", "clock_clean", "--engine", "cycles", "--size", 96, "--count", 6]
+    arguments += ["--set", "plates.limit=2"]
+    dialforge(*arguments, "--workers", 1, "--set", "shard_rows=6", "--out", tmp_path / "one")
+    dialforge(*arguments, "--workers", 2, "--out", tmp_path / "two")
+    assert rows_of(tmp_path / "one") == rows_of(tmp_path / "two")
+    assert [row["engine"] for row in rows_of(tmp_path / "one")] == ["cycles"] * 6
+
+
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_bytes(running, unbroken, how, status):
+    run, folder, children = running
+    run.send_signal(how)
+    assert run.wait() == status
+    wait_for(lambda: all(map(is_gone, children)))
+    assert not json.loads((folder / "manifest.json").read_text())["complete"]
+    assert "not complete" in dialforge("verify", folder, status=1).stderr
+    assert "kept" in dialforge("render", *LONG, "--out", folder).stdout
+    assert checksums(folder) == checksums(unbroken)
+
+
+def test_a_killed_worker_fails_the_run_clearly(running):
+    run, _, children = running
+    next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+    assert "A worker stopped on SIGKILL" in run.stderr.read()
+    assert run.wait() == 1
+
+
+def test_a_second_run_on_the_same_shards_is_refused(running, unbroken):
+    run, folder, children = running
+    for process in [psutil.Process(run.pid), *children]:
+        process.suspend()
+    time.sleep(0.2)
+    before = checksums(folder)
+    try:
+        assert f"process {run.pid}" in dialforge("render", *LONG, "--out", folder, status=2).stderr
+        assert checksums(folder) == before
+    finally:
+        for process in [psutil.Process(run.pid), *children]:
+            process.resume()
+    assert run.wait() == 0
+    assert shard_checksums(folder) == shard_checksums(unbroken)
+
+
+def test_a_finished_run_is_left_as_it_is_even_without_its_dot_folder(copy, gauges):
+    shutil.rmtree(copy / ".dialforge")
+    written = {path: path.stat().st_mtime_ns for path in copy.glob("data/*")}
+    assert "rendered" not in dialforge("render", *SMALL, "--out", copy).stdout
+    assert {path: path.stat().st_mtime_ns for path in copy.glob("data/*")} == written
+    assert checksums(copy) == checksums(gauges)
+
+
+def test_a_larger_count_extends(copy, unbroken):
+    for count in (51, 70):
+        assert "kept      48 rows" in dialforge("render", *SMALL, "--count", count, "--out", copy).stdout
+    assert rows_of(copy) == rows_of(unbroken)[:70]
+    dialforge("verify", copy)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--seed", 1], "seed was 0, now 1"),
+        (["--recipe", "clock_clean"], "another recipe"),
+        (["--set", "appearance.glare=0.1"], "appearance.glare was"),
+        (["--set", "shard_rows=5"], "has shard_rows 6"),
+        (["--count", 10], "already holds rows"),
+        (["--count", "1e9"], "limit is 100,000"),
+    ],
+)
+def test_other_settings_are_refused_with_the_folder_untouched(copy, arguments, message):
+    before = checksums(copy), {path: path.stat().st_mtime_ns for path in copy.rglob("*")}
+    assert message in dialforge("render", *SMALL, "--out", copy, *arguments, status=2).stderr
+    assert (checksums(copy), {path: path.stat().st_mtime_ns for path in copy.rglob("*")}) == before
+
+
+def test_somebody_elses_folder_is_refused(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    assert "not a dialforge dataset" in dialforge("render", *SMALL, "--out", tmp_path, status=2).stderr
+    assert os.listdir(tmp_path) == ["README.md"]  # noqa: PTH208
+
+
+def truncate(data):
+    (data / "train-00002.parquet").write_bytes((data / "train-00002.parquet").read_bytes()[:-100])
+
+
+def swap(data):
+    first, second = data / "train-00001.parquet", data / "train-00002.parquet"
+    contents = first.read_bytes(), second.read_bytes()
+    second.write_bytes(contents[0])
+    first.write_bytes(contents[1])
+
+
+def flip(data):
+    content = bytearray((data / "train-00002.parquet").read_bytes())
+    content[2000] ^= 1
+    (data / "train-00002.parquet").write_bytes(content)
+
+
+def remove(data):
+    (data / "train-00002.parquet").unlink()
+
+
+@pytest.mark.parametrize(
+    ("damage", "word"), [(truncate, "truncated"), (remove, "missing"), (swap, "swapped"), (flip, "altered")]
+)
+def test_verify_finds_damage_and_a_rerun_mends_it(copy, gauges, damage, word):
+    damage(copy / "data")
+    assert f"train-00002.parquet is {word}" in dialforge("verify", copy, status=1).stderr
+    dialforge("render", *SMALL, "--out", copy)
+    assert "is whole: 48 rows" in dialforge("verify", copy).stdout
+    assert shard_checksums(copy) == shard_checksums(gauges)
+
+
+def test_verify_finds_foreign_shards(copy, clocks):
+    shutil.copy(clocks / "data/train-00000.parquet", copy / "data/train-00000.parquet")
+    shutil.copy(clocks / "data/train-00001.parquet", copy / "data/train-00099.parquet")
+    report = dialforge("verify", copy, status=1).stderr
+    assert "train-00000.parquet is altered or foreign" in report and "train-00099.parquet is foreign" in report
+    assert "Move it away" in dialforge("render", *SMALL, "--out", copy, status=2).stderr
