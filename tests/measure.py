@@ -47,15 +47,15 @@ def find_pointer(row, strength):
         side = np.array([axis[1], -axis[0]])
         strip = sample(row, strength, origin + along[:, None, None] * axis + across[:, None] * side)
         width = strip.sum(axis=1)
-        outer = (origin @ axis + along > 0.3) & (width > 0.05 * width.max())
-        # One facet may be brighter than the other, so the middle of a slice is taken between its edges.
-        shape = np.clip(strip[outer] / strip[outer].max(axis=1, keepdims=True) - 0.15, 0, 0.25)
-        slope, shift = np.polyfit(along[outer], shape @ across / shape.sum(axis=1), 1)
+        outer = (origin @ axis + along > 0.2) & (width > 0.05 * width.max())
+        # One facet may be brighter than the other, so brightness near the peak counts for no more.
+        shape = np.clip(strip[outer] / strip[outer].max(axis=1, keepdims=True) - 0.1, 0, 0.7)
+        slope, shift = np.polyfit(along[outer], shape @ across / shape.sum(axis=1), 1, w=np.sqrt(width[outer]))
         origin, axis = origin + shift * side, (axis + slope * side) / np.hypot(1, slope)
 
     # A blurred end lies where the brightness is half of what it was just before.
     per_pixel = 1 / np.linalg.norm(np.diff(to_pixels(row, [origin, origin + FINE * axis]), axis=0))
-    inner = np.roll(width, round(1.25 * per_pixel))
+    inner = np.roll(width, round(per_pixel))
     last = np.flatnonzero((width >= 0.5 * inner) & (width > 0.03 * width[outer].max()))[-1]
     return np.degrees(np.arctan2(*axis)), to_pixels(row, origin + along[last] * axis)
 
