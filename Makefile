@@ -9,10 +9,10 @@ demo: setup
 	$(BIN)/dialforge render --recipe gauge_combined.yaml --count 256 --out out/demo
 	@echo "Open out/demo/preview.jpg to see the samples."
 
-test: setup
+test: setup $(VENV)/dev-installed
 	$(BIN)/pytest
 
-lint: setup
+lint: setup $(VENV)/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -24,6 +24,10 @@ $(VENV)/installed: pyproject.toml constraints.txt
 	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11))' || \
 		{ echo "Python 3.11 is needed. Install it, or run: make PYTHON=/path/to/python3.11" >&2; exit 1; }
 	"$(PYTHON)" -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/dev-installed: $(VENV)/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 

@@ -49,3 +49,22 @@ pointers:
   crescent:
     blades: [[[-0.62, 0.3], [0, 0.36], [1, 0.1]]]
     discs: [{at: -0.85, radius: 1.15, hole: 0.62}]
+
+  # Shown by the benchmark alone.
+  lozenge:
+    reserved: clock
+    ridge: 0.1
+    blades: [[[-0.8, 0.3], [0.45, 0.24], [0.68, 0.95], [1, 0.1]]]
+  syringe:
+    reserved: clock
+    blades: [[[-1, 0.3], [0.14, 0.3], [0.17, 0.62], [0.76, 0.62], [0.82, 0.16], [1, 0.13]]]
+  bead:
+    reserved: clock
+    blades: [[[-1, 0.36], [1, 0.2]]]
+    discs: [{at: 0.6, radius: 0.8}]
+  lance:
+    reserved: gauge
+    blades: [[[-1, 0.3], [0.5, 0.22], [0.62, 0.7], [1, 0.11]]]
+  kite:
+    reserved: gauge
+    blades: [[[-1, 0.2], [-0.65, 1.1], [-0.15, 0.34], [1, 0.11]]]

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -50,6 +51,103 @@ def render(
 
     loaded, catalog = load_recipe(recipe, options.layers(assignments, count=count, seed=seed, size=size, engine=engine))
     run_and_report(Job((loaded,), catalog), out or Path("out", loaded.name), device.value, workers)
+
+
+@app.command()
+def pairs(
+    kind: Annotated[options.PairKind, typer.Option(case_sensitive=False, help="How the members of a row are related.")],
+    recipe: options.RecipeName = "clock_combined",
+    out: options.OutFolder = None,
+    count: options.Count = None,
+    seed: options.Seed = None,
+    size: options.Size = None,
+    engine: options.Engine = None,
+    workers: options.Workers = None,
+    device: options.DeviceName = options.Device.auto,
+    assignments: options.Assignments = None,
+) -> None:
+    """Render pairs, triplets or swapped-hand preferences. The name of the dataset is <recipe>_<kind>."""
+    from dialforge.factory.jobs import Job
+    from dialforge.sampling.recipe_files import load_recipe
+
+    from .report import run_and_report
+
+    loaded, catalog = load_recipe(recipe, options.layers(assignments, count=count, seed=seed, size=size, engine=engine))
+    folder = out or Path("out", f"{loaded.name}_{kind.value}")
+    run_and_report(Job((loaded,), catalog, kind.value), folder, device.value, workers)
+
+
+@app.command()
+def benchmark(
+    families: Annotated[str, typer.Option(metavar="F,...", help="By default wall,half_circle.")] = "",
+    out: options.OutFolder = None,
+    count: Annotated[str | None, typer.Option(metavar="N", help="Rows in each instrument and condition.")] = None,
+    seed: options.Seed = None,
+    size: options.Size = None,
+    engine: options.Engine = None,
+    workers: options.Workers = None,
+    device: options.DeviceName = options.Device.auto,
+    assignments: options.Assignments = None,
+) -> None:
+    """Render the controlled benchmark: the same states and styles in four conditions, and a probe set."""
+    from dialforge.factory.jobs import Job
+    from dialforge.sampling.benchmark import benchmark_recipes
+
+    from .report import run_and_report
+
+    layers = options.layers(assignments, count=count, seed=seed, size=size, engine=engine)
+    loaded, catalog = benchmark_recipes([name for name in families.split(",") if name.strip()], layers)
+    run_and_report(Job(loaded, catalog, "benchmark"), out or Path("out", "benchmark"), device.value, workers)
+
+
+@app.command()
+def export(
+    folder: options.DatasetFolder,
+    format_name: Annotated[
+        str,
+        typer.Option(
+            "--format",
+            metavar="F",
+            help="trl, llama-factory, ms-swift, verl, easyr1, jsonl, imagefolder, coco or webdataset.",
+        ),
+    ],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default out/<dataset>_<format>.")] = None,
+    task: Annotated[
+        options.Task | None, typer.Option(case_sensitive=False, help="By default all that the data allows.")
+    ] = None,
+    rationale: Annotated[
+        bool, typer.Option("--rationale", help="Ask for, and teach, the steps to the answer.")
+    ] = False,
+) -> None:
+    """Write a dataset in another tool's layout, with the configuration that the tool needs."""
+    from dialforge.dataset.export.run import export
+    from dialforge.dataset.reader import Dataset
+    from dialforge.factory.jobs import Advance, Progress
+
+    from .report import progress_display
+
+    dataset, out = Dataset.open(folder), out or Path("out", f"{folder.resolve().name}_{format_name.lower()}")
+    with progress_display() as show:
+        progress = Progress(dataset.manifest.rows, 0, show)
+        tasks = export(
+            dataset, format_name, out, task and task.value, rationale, lambda: progress.advance(Advance(1, 0))
+        )
+    layouts = f" for {', '.join(tasks)}" if tasks else ""
+    print(f"{out}: {progress.rendered:,} rows{layouts}. {out / 'README.md'} says how to load them.")
+
+
+@app.command()
+def inspect(
+    folder: options.DatasetFolder,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default DIR/inspect.html.")] = None,
+) -> None:
+    """Write one self-contained HTML page with a gallery and histograms."""
+    from dialforge.dataset.inspection import write_page
+    from dialforge.dataset.reader import Dataset
+
+    out = out or folder / "inspect.html"
+    write_page(Dataset.open(folder), out)
+    print(out)
 
 
 @app.command()
@@ -116,6 +214,7 @@ def doctor() -> None:
 def main() -> None:
     # As an exception, a scheduler's SIGTERM stops the workers and leaves the manifest up to date.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app()
     except DialforgeError as error:

@@ -16,6 +16,19 @@ class Device(Enum):
     gpu = "gpu"
 
 
+class PairKind(Enum):
+    same_state = "same-state"
+    neighbor = "neighbor"
+    triplet = "triplet"
+    swap = "swap"
+
+
+class Task(Enum):
+    sft = "sft"
+    preference = "preference"
+    rl = "rl"
+
+
 RecipeName = Annotated[str, typer.Option("--recipe", metavar="R", help="A recipe file, or a bundled recipe's name.")]
 DatasetFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A dataset folder.")]
 OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="By default out/<name>.")]

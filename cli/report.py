@@ -13,8 +13,13 @@ from rich.console import Console
 from dialforge.factory.hardware import DeviceChoice
 from dialforge.factory.jobs import Job, Progress
 from dialforge.factory.run import Summary, run_job
+from dialforge.sampling.pairs import CLOSEST_SWAP
 
 _LOG_EVERY_S = 15
+
+
+def _rate(rows_a_second: float) -> str:
+    return f"{rows_a_second:,.{2 if rows_a_second < 10 else 0}f} rows/s"
 
 
 def _status(progress: Progress, seconds: float) -> str:
@@ -23,7 +28,7 @@ def _status(progress: Progress, seconds: float) -> str:
     parts = [f"{done:,}/{progress.total:,} rows"]
     if progress.rendered:
         rate = progress.rendered / seconds
-        parts += [f"{rate:.3g} rows/s", f"{timedelta(seconds=round((progress.total - done) / rate))} left"]
+        parts += [f"{_rate(rate)}", f"{timedelta(seconds=round((progress.total - done) / rate))} left"]
     return ", ".join(parts + [f"{progress.bakes} plates baked"] * bool(progress.bakes))
 
 
@@ -76,9 +81,11 @@ def _summary_lines(summary: Summary, folder: Path) -> Iterator[str]:
         yield f"  kept      {progress.kept:,} rows from an earlier run"
     if progress.rendered:
         devices = ", ".join(sorted({shard.device for shard in manifest.shards}))
-        speed = f"{summary.seconds:.1f} s ({progress.rendered / summary.seconds:.3g} rows/s)"
+        speed = f"{summary.seconds:.1f} s ({_rate(progress.rendered / summary.seconds)})"
         yield f"  rendered  {progress.rendered:,} rows in {speed}; workers: {summary.workers}, on {devices}"
         yield f"  plates    {manifest.distinct_plates:,} distinct, {progress.bakes:,} baked"
         reasons = "; ".join(f"{count:,} {fault}" for fault, count in summary.faults.most_common(3))
         yield f"  redrawn   {summary.faults.total():,} unreadable attempts{f' ({reasons})' if reasons else ''}"
+    if manifest.kind == "swap":
+        yield f"  dropped   {manifest.dropped:,} times whose swap is within {CLOSEST_SWAP} minutes of the truth"
     yield f"  preview   {folder / 'preview.jpg'}"

@@ -12,6 +12,14 @@ class InputError(DialforgeError):
     """The request cannot be carried out as given. Commands exit with 2."""
 
 
+class IncompleteDatasetWarning(UserWarning):
+    """A dataset's run has not finished, so only some of its rows are there."""
+
+
+class UnreadableWarning(UserWarning):
+    """A picture that was asked for by its Spec would not have passed into a dataset."""
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """A sentence that points from a wrong name to the nearest valid one."""
     names = sorted(valid)

@@ -1,13 +1,13 @@
 # Strengths are relative to each other: the camera meters on the face.
 lighting:
   studio:
-    hdris: [interior, courtyard, city, studio]
+    hdris: [interior, forest, city, studio]
     peak: 4
     lamps:
       - {azimuth_deg: [-55, 55], elevation_deg: [30, 50], size_deg: [20, 40], strength: [0.6, 1.4]}
 
   hdri:
-    hdris: {city: 2, courtyard: 2, forest: 1, interior: 3, night: 1, studio: 1, sunrise: 1, sunset: 1}
+    hdris: {city: 2, forest: 1, interior: 3, night: 1, studio: 1, sunrise: 1}
     peak: 4000
     lamps:
       # A weak fill, for the turns of an HDRI that leave the face in the dark.
@@ -17,7 +17,7 @@ lighting:
     sun: {azimuth_deg: [-70, 70], elevation_deg: [8, 55], size_deg: [0.5, 3], strength: [1.5, 5], kelvin: [4600, 6000]}
 
   lamp:
-    hdris: [interior, night, studio, courtyard]
+    hdris: [interior, night, studio, city]
     ambient: [0.12, 0.5]
     peak: 8
     lamps:

@@ -32,3 +32,19 @@ def clocks(tmp_path_factory, plate_cache):
     folder = tmp_path_factory.mktemp("clocks") / "set"
     dialforge("render", *SMALL, "--recipe", "clock_combined", "--size", "160x128", "--out", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def triplets(tmp_path_factory, plate_cache):
+    """Written with no --out, as the bare command does."""
+    folder = tmp_path_factory.mktemp("triplets")
+    dialforge("pairs", "--kind", "triplet", "--count", 40, "--size", 128, "--set", "plates.limit=6", cwd=folder)
+    return folder / "out/clock_combined_triplet"
+
+
+@pytest.fixture(scope="session")
+def swaps(tmp_path_factory, clocks):
+    folder = tmp_path_factory.mktemp("swaps") / "set"
+    result = dialforge("pairs", "--kind", "swap", *SMALL[2:], "--size", "160x128", "--count", 120, "--out", folder)
+    assert "dropped" in result.stdout
+    return folder

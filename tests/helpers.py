@@ -1,10 +1,13 @@
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dialforge.engines.devices import Device
@@ -50,3 +53,12 @@ def checksums(folder, pattern="**/*"):
 
 def shard_checksums(folder):
     return checksums(folder, "data/*")
+
+
+def rewrite_rows(folder, copy, changes):
+    """A copy of a dataset in which the first rows have other values."""
+    path = Path(shutil.copytree(folder, copy), "data/train-00000.parquet")
+    table = pq.read_table(path)
+    rows = [row | change for row, change in zip_longest(table.to_pylist(), changes, fillvalue={})]
+    pq.write_table(pa.Table.from_pylist(rows, table.schema), path)
+    return copy

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +20,7 @@ _NARROWEST_SQUEEZE = 0.7
 _SCREW_COLOR, _SCREW_SHADE = (0.42, 0.4, 0.36), (0.06, 0.06, 0.055)
 
 
+@lru_cache(maxsize=4)  # the members of a pair mostly share one
 def face_artwork(style: Style) -> Artwork:
     face = style.face
     art = Artwork(face.ground)

@@ -10,6 +10,12 @@ def _cell(text: str) -> str:
     return "".join(f"\\{letter}" if letter in "\\|<>[]`*_" else letter for letter in " ".join(text.split()))
 
 
+def credits_table(manifest: Manifest) -> str:
+    rows = (" | ".join(map(_cell, (one.kind, one.name, one.author, one.licence))) for one in manifest.credits)
+    lead = "Shapes, textures and makers' names are procedural. These are the works of others:"
+    return "\n".join([lead, "", "| kind | name | by | licence |", "|---|---|---|---|", *(f"| {row} |" for row in rows)])
+
+
 def dataset_card(manifest: Manifest) -> str:
     splits = list(dict.fromkeys(recipe["split"] for recipe in manifest.recipes))
     name = " + ".join(dict.fromkeys(recipe["name"] for recipe in manifest.recipes))
@@ -22,9 +28,11 @@ def dataset_card(manifest: Manifest) -> str:
     }
     recipes = yaml.safe_dump_all(manifest.recipes, sort_keys=False, allow_unicode=True, default_flow_style=None)
     progress = f"{manifest.rows:,} rows." if manifest.complete else "**It is not complete:** run its command again."
-    credits = [
-        f"| {' | '.join(map(_cell, (one.kind, one.name, one.author, one.licence)))} |" for one in manifest.credits
-    ]
+    what = (
+        f"Version {manifest.benchmark_version} of the benchmark"
+        if manifest.benchmark_version
+        else f"Kind: {manifest.kind}"
+    )
     lines = [
         "---",
         yaml.safe_dump(header, sort_keys=False, allow_unicode=True).rstrip(),
@@ -32,7 +40,8 @@ def dataset_card(manifest: Manifest) -> str:
         "",
         f"# {_cell(name)}",
         "",
-        f"Synthetic pictures of analog dials, made by dialforge {manifest.versions['dialforge']}. {progress}",
+        f"Synthetic pictures of analog dials, made by dialforge {manifest.versions['dialforge']}. {what}.",
+        progress,
         "Labels are computed from each picture's scene and camera; only `visibility` is measured from pixels.",
         "Rows that share a `group_id` show one housing in one setting: split and resample by that column.",
         "",
@@ -46,10 +55,6 @@ def dataset_card(manifest: Manifest) -> str:
         "",
         "## What the pictures contain",
         "",
-        "Shapes, textures and makers' names are procedural. These are the works of others:",
-        "",
-        "| kind | name | by | licence |",
-        "|---|---|---|---|",
-        *credits,
+        credits_table(manifest),
     ]
     return "\n".join(lines) + "\n"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw, ImageFont
 
+from dialforge.dataset.reader import members
 from dialforge.dataset.schema import Row
 from dialforge.sampling.resources import font_file
 from dialforge.sampling.style import Font
@@ -15,8 +16,10 @@ _COLUMNS, _TILE, _CAPTION, _GAP = 6, 320, 30, 4
 _CAPTION_FONT = Font("arimo", 400)
 
 
-def tile_of(row: Row) -> Tile:
-    return row["image"]["bytes"], " ".join(filter(None, (row["answer"], row["unit"])))
+def tiles_of(row: Row) -> list[Tile]:
+    """One for each member."""
+    note = f"(not {row['rejected']})" if "rejected" in row else None
+    return [(one["image"]["bytes"], " ".join(filter(None, (one["answer"], one["unit"], note)))) for one in members(row)]
 
 
 def contact_sheet(tiles: Sequence[Tile], columns: int = _COLUMNS, image_format: str = "JPEG") -> bytes:

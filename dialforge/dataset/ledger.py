@@ -21,6 +21,7 @@ class Receipt(BaseModel):
     shard: Shard
     plates: list[str]
     credits: list[Credit]
+    dropped: int = 0
 
 
 class _Claim(BaseModel):

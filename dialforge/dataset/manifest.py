@@ -32,12 +32,14 @@ class Credit(BaseModel, frozen=True):
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     kind: str = "sample"
+    benchmark_version: int | None = None
     complete: bool = False
     rows: int = 0
     recipes: list[dict[str, Any]]
     versions: dict[str, str]
     content_hashes: dict[str, str]
     distinct_plates: int = 0
+    dropped: int = 0  # times that a swap dataset passed over, because their swap was too near
     credits: list[Credit] = []
     shards: list[Shard] = []
 

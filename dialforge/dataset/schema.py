@@ -5,6 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from dialforge.sampling.pairs import ROLES
+
 FORMAT_VERSION = 1
 Row = dict[str, Any]
 
@@ -47,7 +49,7 @@ SAMPLE_FIELDS = [
     ("view_severity", _NUMBER),
     ("illum_severity", _NUMBER),
     *((name, _TEXT) for name in ("state_id", "style_id", "appearance_id", "plate_id", "group_id")),
-    *((name, _TEXT) for name in ("rationale", "spec", "extra")),
+    *((name, _TEXT) for name in ("rationale", "spec", "extra", "view_bucket", "illum_bucket")),
 ]
 
 
@@ -57,4 +59,18 @@ def with_image_features(fields: list[tuple[str, Any]]) -> Any:
     return pa.schema(fields, metadata={"huggingface": json.dumps({"info": {"features": features}})})
 
 
-SAMPLE_SCHEMA = with_image_features(SAMPLE_FIELDS)
+def is_image_column(name: str) -> bool:
+    return name == "image" or name.endswith("_image")
+
+
+def schema_of(kind: str) -> Any:
+    if kind not in ROLES:
+        preference = [("chosen", _TEXT), ("rejected", _TEXT)] if kind == "swap" else []
+        return with_image_features(SAMPLE_FIELDS + preference)
+    labels = pa.struct([field for field in SAMPLE_FIELDS if field[0] != "image"])
+    fields = [("id", _TEXT), ("kind", _TEXT)]
+    for role in ROLES[kind]:
+        fields += [(f"{role}_image", IMAGE), (role, labels)]
+    if "negative" in ROLES[kind]:
+        fields += [("state_gap", _NUMBER), ("margin", _NUMBER), ("negative_look", _TEXT), ("hands_swapped", pa.bool_())]
+    return with_image_features(fields)

@@ -1,6 +1,7 @@
 """Write and read Parquet shards, a row group at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dialforge.dataset.schema import IMAGE, Row
-from dialforge.errors import InputError
+from dialforge.errors import InputError, suggest
 from dialforge.files import atomically
 
 ROW_GROUP_ROWS = 100
@@ -32,10 +33,31 @@ def write_shard(path: Path, schema: Any, row_groups: Iterable[Sequence[Row]]) ->
 
 
 def read_shard(path: Path, columns: Sequence[str] | None = None) -> Iterator[Row]:
+    with _opened(path, columns) as file:
+        # Whole-file batch readers hold on to what they have read.
+        for group in range(file.num_row_groups):
+            yield from file.read_row_group(group, columns, use_threads=False).to_pylist()
+
+
+def read_row_group(path: Path, group: int, columns: Sequence[str] | None = None) -> list[Row]:
+    with _opened(path, columns) as file:
+        rows: list[Row] = file.read_row_group(group, columns, use_threads=False).to_pylist()
+        return rows
+
+
+def row_group_sizes(path: Path) -> list[int]:
+    with _opened(path) as file:
+        return [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
+
+
+@contextmanager
+def _opened(path: Path, columns: Sequence[str] | None = None) -> Iterator[Any]:
     try:
         with pq.ParquetFile(path) as file:
-            # Whole-file batch readers hold on to what they have read.
-            for group in range(file.num_row_groups):
-                yield from file.read_row_group(group, columns, use_threads=False).to_pylist()
+            # Arrow would leave an unknown column out without a word.
+            for name in columns or ():
+                if name.partition(".")[0] not in file.schema_arrow.names:
+                    raise InputError(f"{path} has no column '{name}'. {suggest(name, file.schema_arrow.names)}")
+            yield file
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} cannot be read ({error}). Check the dataset with 'dialforge verify'.") from None

@@ -2,14 +2,15 @@
 
 import math
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from dialforge.engines.devices import Device
 from dialforge.engines.system import require_blender
-from dialforge.errors import InputError
+from dialforge.errors import InputError, suggest
 from dialforge.factory.pool import Seat, call_in_child
 
 DeviceChoice = Literal["auto", "cpu", "gpu"]
@@ -44,7 +45,7 @@ def usable_memory() -> float:
     return min(limits)
 
 
-def _gpus_of_this_process() -> list[Device]:
+def gpus_of_this_process() -> list[Device]:
     from dialforge.engines.blender.runtime import find_gpus
 
     return find_gpus()
@@ -53,7 +54,17 @@ def _gpus_of_this_process() -> list[Device]:
 def find_gpus() -> list[Device]:
     """Asked of a child, since a process that has loaded Blender cannot safely start others."""
     require_blender()
-    return call_in_child(_gpus_of_this_process)
+    return call_in_child(gpus_of_this_process)
+
+
+def choose_gpus(device: DeviceChoice, find: Callable[[], list[Device]]) -> tuple[Device, ...]:
+    if device not in get_args(DeviceChoice):
+        raise InputError(f"'{device}' is not a device. {suggest(device, get_args(DeviceChoice))}")
+    require_blender()
+    gpus = () if device == "cpu" else tuple(find())
+    if device == "gpu" and not gpus:
+        raise InputError("--device gpu: Cycles finds no OptiX, CUDA, HIP or Metal GPU here. Use --device cpu.")
+    return gpus
 
 
 @dataclass(frozen=True)
@@ -65,10 +76,7 @@ class Hardware:
     def choose(device: DeviceChoice, workers: int | None, engine: str) -> "Hardware":
         if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
-        require_blender()
-        gpus = () if device == "cpu" else tuple(find_gpus())
-        if device == "gpu" and not gpus:
-            raise InputError("--device gpu: Cycles finds no OptiX, CUDA, HIP or Metal GPU here. Use --device cpu.")
+        gpus = choose_gpus(device, find_gpus)
         usual = max(1, int(min(usable_cores(), usable_memory() / _WORKER_BYTES)))
         if gpus and engine == "cycles":
             usual = min(usual, _CYCLES_WORKERS_PER_GPU * len(gpus))

@@ -12,8 +12,9 @@ from dialforge.engines.devices import Device
 from dialforge.factory.plan import ShardTask
 from dialforge.factory.pool import Notify
 from dialforge.sampling.catalog import Catalog
+from dialforge.sampling.pairs import ROLES
 from dialforge.sampling.recipe import Recipe
-from dialforge.sampling.sampler import Sampler
+from dialforge.sampling.row_plan import RowPlan
 
 if TYPE_CHECKING:
     from dialforge.factory.sources import RowSource
@@ -55,17 +56,22 @@ class Job:
     def engine(self) -> str:
         return self.recipes[0].engine
 
+    @property
+    def pictures(self) -> int:
+        """In each row."""
+        return len(ROLES.get(self.kind, [""]))
+
     def check(self) -> None:
         """Draw the first rows, so that a recipe that cannot be drawn is refused before anything is written."""
         for recipe in self.recipes:
-            sampler = Sampler(recipe, self.catalog)
+            plan = RowPlan(recipe, self.catalog, self.kind)
             for index in range(min(recipe.count, _TRIAL_ROWS if recipe.states or recipe.scenes else 1)):
-                sampler.spec(index)
+                plan.specs(index, 0)
 
     def source(self, position: int) -> "RowSource":
         from dialforge.factory.sources import RowSource
 
-        return RowSource(self.recipes[position], self.catalog)
+        return RowSource(self.recipes[position], self.catalog, self.kind)
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,10 @@ def most_row_bytes(recipe: Recipe, pictures: int = 1) -> int:
     return pictures * (int(recipe.size[0] * recipe.size[1] * (1 if is_lean else 3.1)) + _LABEL_BYTES)
 
 
-def default_shard_rows(recipe: Recipe, workers: int, pictures: int = 1) -> int:
+def default_shard_rows(recipe: Recipe, workers: int, recipes: int, pictures: int) -> int:
     fitting = MAX_SHARD_BYTES // most_row_bytes(recipe, pictures)
     longest = max(_LONGEST_SHARD, -(-recipe.count // MAX_SHARDS))
-    return max(1, min(recipe.count // max(_FEWEST_SHARDS, workers), fitting, longest))
+    return max(1, min(recipe.count // -(-max(_FEWEST_SHARDS, workers) // recipes), fitting, longest))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dialforge.dataset.contact_sheet import Tile, contact_sheet, tile_of
+from dialforge.dataset.contact_sheet import Tile, contact_sheet, tiles_of
 from dialforge.engines.devices import Device
 from dialforge.errors import InputError
 from dialforge.factory.hardware import DeviceChoice, Hardware
@@ -36,7 +36,7 @@ class _PreviewWork:
         def tiles(indices: list[int]) -> dict[int, Tile]:
             made = {}
             for index, samples in readable_samples(indices, source.specs, engine, Counter()):
-                made[index] = tile_of(source.row(index, samples))
+                (made[index],) = tiles_of(source.row(index, samples))
                 notify(Advance(1, 0))
             return made
 

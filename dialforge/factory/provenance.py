@@ -1,10 +1,12 @@
 """What a dataset was made from: versions, content hashes, and the works of others in its pictures."""
 
+import json
 import platform
 from collections.abc import Iterable
 
 from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Credit, Shard
+from dialforge.dataset.schema import Row
 from dialforge.engines.system import version_of
 from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.resources import content_hash, font_file, hdri_path
@@ -31,11 +33,14 @@ class Usage:
     """Gathers what the Specs of one shard used."""
 
     def __init__(self) -> None:
+        self._dropped = 0
         self._plates: set[str] = set()
         self._fonts: set[Font] = set()
         self._hdris: set[str | None] = set()
 
-    def add(self, specs: Iterable[Spec]) -> None:
+    def add(self, row: Row, specs: Iterable[Spec]) -> None:
+        if "rejected" in row:
+            self._dropped += json.loads(row["extra"])["dropped"]
         for spec in specs:
             self._plates.add(spec.scene.id)
             self._fonts.update((spec.style.face.font, *(legend.font for legend in spec.style.face.legends)))
@@ -50,7 +55,7 @@ class Usage:
             for name, hdri in catalog.sections.hdris.items()
             if hdri.blender in self._hdris
         }
-        return Receipt(shard=shard, plates=sorted(self._plates), credits=in_order(credits))
+        return Receipt(shard=shard, plates=sorted(self._plates), credits=in_order(credits), dropped=self._dropped)
 
 
 def in_order(credits: Iterable[Credit]) -> list[Credit]:

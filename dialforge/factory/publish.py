@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from dialforge.dataset.card import dataset_card
-from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tile_of
+from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tiles_of
 from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Manifest
 from dialforge.dataset.shards import read_shard
@@ -13,6 +13,8 @@ from dialforge.factory.jobs import Job
 from dialforge.factory.plan import Plan
 from dialforge.factory.provenance import content_hashes, in_order, versions
 from dialforge.files import write_atomically
+from dialforge.sampling.benchmark import BENCHMARK_VERSION
+from dialforge.sampling.pairs import ROLES
 
 
 def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path) -> Manifest:
@@ -20,6 +22,7 @@ def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path)
     rows = sum(receipt.shard.rows for receipt in ordered)
     manifest = Manifest(
         kind=job.kind,
+        benchmark_version=BENCHMARK_VERSION if job.kind == "benchmark" else None,
         complete=rows == plan.rows,
         rows=rows,
         # Where the user keeps their scenes is not the dataset's business; their content is hashed.
@@ -27,6 +30,7 @@ def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path)
         versions=versions(),
         content_hashes=content_hashes(job.catalog),
         distinct_plates=len({plate for receipt in ordered for plate in receipt.plates}),
+        dropped=sum(receipt.dropped for receipt in ordered),
         credits=in_order(credit for receipt in ordered for credit in receipt.credits),
         shards=[receipt.shard for receipt in ordered],
     )
@@ -39,10 +43,10 @@ def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path)
 
 def _preview(manifest: Manifest, folder: Path) -> bytes:
     """A run of rows from each of a few shards spread over the dataset, which shows the most plates."""
-    count = min(len(manifest.shards), max(3, -(-SHEET_TILES // max(shard.rows for shard in manifest.shards))))
-    chosen = [manifest.shards[number * len(manifest.shards) // count] for number in range(count)]
-    each = -(-SHEET_TILES // count)
-    rows = (
-        row for shard in chosen for row in islice(read_shard(folder / shard.path, ["image", "answer", "unit"]), each)
-    )
-    return contact_sheet([tile_of(row) for row in islice(rows, SHEET_TILES)])
+    shards, rows = manifest.shards, SHEET_TILES // len(ROLES.get(manifest.kind, [""]))
+    count = min(len(shards), max(3, len(manifest.recipes), -(-rows // max(shard.rows for shard in shards))))
+    # Recipes take turns at the shards, so neighbouring shards hold one of each.
+    spread = shards[::-1] if len(manifest.recipes) > 1 else shards[:: len(shards) // count]
+    each = -(-rows // count)
+    chosen = (row for shard in spread for row in islice(read_shard(folder / shard.path), each))
+    return contact_sheet([tile for row in islice(chosen, rows) for tile in tiles_of(row)])

@@ -7,11 +7,12 @@ from typing import Any
 
 from dialforge.dataset.ledger import LEDGER, Ledger, Receipt
 from dialforge.dataset.manifest import MANIFEST, Manifest, load_manifest
+from dialforge.dataset.reader import members
 from dialforge.dataset.shards import read_shard
 from dialforge.dataset.verify import foreign_files, is_intact
 from dialforge.errors import InputError
 from dialforge.factory.jobs import Job
-from dialforge.factory.plan import Plan, ShardTask, default_shard_rows
+from dialforge.factory.plan import Plan, default_shard_rows
 from dialforge.factory.provenance import Usage, content_hashes, versions
 from dialforge.sampling.spec import Spec
 
@@ -27,7 +28,7 @@ def settle_plan(job: Job, folder: Path, workers: int) -> tuple[Plan, Manifest | 
         _refuse_other_rows(job, stored, folder)
     recipes = []
     for position, recipe in enumerate(job.recipes):
-        shard_rows = recipe.shard_rows or default_shard_rows(recipe, workers)
+        shard_rows = recipe.shard_rows or default_shard_rows(recipe, workers, len(job.recipes), job.pictures)
         if stored:
             shard_rows = stored.recipes[position]["shard_rows"]
             if recipe.shard_rows not in (None, shard_rows):
@@ -50,14 +51,11 @@ def finished_shards(plan: Plan, job: Job, stored: Manifest | None, ledger: Ledge
             if not receipt:
                 # The dataset was copied without its dot-folder.
                 usage = Usage()
-                usage.add(_specs_in(ledger.folder, task))
+                for row in read_shard(ledger.folder / task.path):
+                    usage.add(row, (Spec.from_json(sample["spec"]) for sample in members(row)))
                 ledger.record(receipt := usage.receipt(shard, job.catalog))
             finished[task.path] = receipt
     return finished
-
-
-def _specs_in(folder: Path, task: ShardTask) -> Iterator[Spec]:
-    return (Spec.from_json(row["spec"]) for row in read_shard(folder / task.path, ["spec"]))
 
 
 def _stored_manifest(folder: Path) -> Manifest | None:

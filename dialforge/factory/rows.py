@@ -10,13 +10,13 @@ from dialforge.dial import clock
 from dialforge.dial.rationale import explain_reading, explain_time
 from dialforge.engines.geometry.pointers import pivot_and_tip
 from dialforge.factory.samples import Sample
-from dialforge.sampling.appearance import Appearance
+from dialforge.sampling.appearance import Appearance, severity_bucket
 from dialforge.sampling.asset_models import WordingModel
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.spec import Spec
 
 
-def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingModel) -> Row:
+def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingModel, **extra: object) -> Row:
     spec, scene = sample.spec, sample.spec.scene
     suffix = "png" if spec.appearance.sensor.jpeg_quality is None else "jpg"
     return {
@@ -32,7 +32,7 @@ def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingMode
         "condition": recipe.condition,
         "value": spec.state,
         "answer": spec.answer,
-        **_reading(spec, wording),
+        **reading_columns(spec, wording),
         "pointers": _pointers(sample),
         "ticks": _ticks(sample),
         "homography": sample.camera.homography.ravel().tolist(),
@@ -47,11 +47,13 @@ def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingMode
         "plate_id": scene.id,
         "group_id": scene.group_id,
         "spec": spec.to_json(),
-        "extra": json.dumps({"attempt": sample.attempt}),
+        "extra": json.dumps({"attempt": sample.attempt, **extra}),
+        "view_bucket": severity_bucket(spec.appearance.view_severity),
+        "illum_bucket": severity_bucket(spec.appearance.illum_severity),
     }
 
 
-def _reading(spec: Spec, wording: WordingModel) -> Row:
+def reading_columns(spec: Spec, wording: WordingModel) -> Row:
     if scale := spec.style.scale:
         return {
             "prompt": wording.gauge_prompt.format(unit=scale.unit),

@@ -32,7 +32,7 @@ def render_shard(
             rows = {}
             for index, samples in readable_samples(indices, source.specs, engine, faults):
                 rows[index] = source.row(index, samples)
-                usage.add(sample.spec for sample in samples)
+                usage.add(rows[index], (sample.spec for sample in samples))
                 on_row()
             yield [rows[index] for index in indices]
 

@@ -1,32 +1,44 @@
-"""What rows are drawn from. Each kind of dataset is one RowSource; sharding, retries and resume are shared."""
+"""Whole rows of every kind. Sharding, retries and resume know nothing of kinds."""
 
 import re
-from typing import Any
 
-from dialforge.dataset.schema import SAMPLE_SCHEMA, Row
+from dialforge.dataset.schema import Row, schema_of
+from dialforge.dial import clock
 from dialforge.factory.rows import sample_row
 from dialforge.factory.samples import Sample
 from dialforge.sampling.catalog import Catalog
+from dialforge.sampling.pairs import ROLES, PairSampler, swap_spec
 from dialforge.sampling.recipe import Recipe
-from dialforge.sampling.sampler import Sampler
-from dialforge.sampling.spec import Spec
+from dialforge.sampling.row_plan import RowPlan
 
 
-class RowSource:
-    """Single samples."""
-
-    schema: Any = SAMPLE_SCHEMA
-
-    def __init__(self, recipe: Recipe, catalog: Catalog) -> None:
-        self.recipe, self.catalog = recipe, catalog
-        self.sampler = Sampler(recipe, catalog)
-        self._id_prefix = "-".join((re.sub(r"\W", "_", recipe.name), recipe.split, recipe.fingerprint))
-
-    def row_id(self, index: int) -> str:
-        return f"{self._id_prefix}-{index:08d}"
-
-    def specs(self, index: int, attempt: int) -> tuple[Spec, ...]:
-        return (self.sampler.spec(index, attempt),)
+class RowSource(RowPlan):
+    def __init__(self, recipe: Recipe, catalog: Catalog, kind: str = "sample") -> None:
+        super().__init__(recipe, catalog, kind)
+        self.schema = schema_of(kind)
+        detail = {"sample": [], "benchmark": [recipe.condition]}.get(kind, [kind])
+        self._id_prefix = "-".join([re.sub(r"\W", "_", recipe.name), *detail, recipe.split, recipe.fingerprint])
 
     def row(self, index: int, samples: list[Sample]) -> Row:
-        return sample_row(samples[0], self.row_id(index), self.recipe, self.sampler.wording(index))
+        row_id, wording = f"{self._id_prefix}-{index:08d}", self.sampler.wording(index)
+        if self.pairs:
+            row: Row = {"id": row_id, "kind": self.kind}
+            for role, sample in zip(ROLES[self.kind], samples, strict=True):
+                row[role] = sample_row(sample, f"{row_id}/{role}", self.recipe, wording)
+                row[f"{role}_image"] = row[role].pop("image")
+            return row | (_relation(self.pairs, index, samples[0]) if "negative" in row else {})
+        if self.kind != "swap":
+            return sample_row(samples[0], row_id, self.recipe, wording)
+        spec, dropped = swap_spec(self.sampler, index, 0)
+        preference = {"chosen": spec.answer, "rejected": clock.format_time(clock.swap_hands(spec.state))}
+        return sample_row(samples[0], row_id, self.recipe, wording, dropped=dropped) | preference
+
+
+def _relation(pairs: PairSampler, index: int, anchor: Sample) -> Row:
+    negative = pairs.negative(index, anchor.spec)
+    return {
+        "state_gap": negative.gap,
+        "margin": negative.margin,
+        "negative_look": negative.look,
+        "hands_swapped": negative.is_swap,
+    }

@@ -123,3 +123,7 @@ class Appearance:
         cast = abs(1e6 / self.grade.color_temp_k - 1e6 / 6500) / 150
         exposure = abs(self.grade.exposure_ev) / 2
         return min(1.0, 0.4 * self.light.glare.strength + 0.6 * self.blur.amount + 0.3 * exposure + 0.1 * cast)
+
+
+def severity_bucket(severity: float) -> str:
+    return "mild" if severity < 0.25 else "moderate" if severity < 0.5 else "hard"

@@ -23,7 +23,7 @@ from dialforge.sampling.fields import (
     span,
     weights_from,
 )
-from dialforge.sampling.style import Pattern
+from dialforge.sampling.style import Instrument, Pattern
 
 Colors = Annotated[tuple[HexColor, ...], one_or_more, Field(min_length=1)]
 Text = Annotated[str, Field(min_length=1, max_length=40)]
@@ -110,6 +110,7 @@ class PointerModel(Model):
     discs: tuple[DiscModel, ...] = Field((), max_length=8)
     ridge: Annotated[float, number(0, 0.3)] = 0
     minute: Annotated[str, name_from("pointers")] | None = None  # the minute hand that goes with this hour hand
+    reserved: Annotated[Instrument, name_from(Instrument)] | None = None  # for that instrument in the benchmark
 
     @model_validator(mode="after")
     def _ends_at_its_tip(self) -> Self:
@@ -140,12 +141,14 @@ class QuantityModel(Model):
 class FontModel(Model):
     package: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")]  # the name after `fontpkg-`
     weights: Annotated[tuple[Annotated[int, integer(100, 900)], ...], one_or_more] = Field((400,), min_length=1)
+    reserved: bool = False
 
 
 class HdriModel(Model):
     blender: Annotated[str, Field(pattern=r"^[a-z]+\.exr$")]  # a file among Blender's studio lights
     credit: str
     licence: str
+    reserved: bool = False
 
 
 def _check_placeholders(template: str, allowed: tuple[str, ...]) -> str:

@@ -51,7 +51,11 @@ class Catalog:
 
     @property
     def names(self) -> dict[str, list[str]]:
-        return {section: list(entries) for section, entries in self.sections}
+        """What a recipe, a family or a rig may refer to."""
+        return {
+            section: [name for name, entry in entries.items() if not getattr(entry, "reserved", None)]
+            for section, entries in self.sections
+        }
 
 
 def bundled_folder(name: str) -> Path:
@@ -86,7 +90,14 @@ def _load(user_folders: tuple[Path, ...]) -> Catalog:
                 entries[section][name] = entry
         sources |= own_sources
     ordered = {section: dict(sorted(named.items())) for section, named in entries.items()}
-    return Catalog(validate(Sections, ordered, lambda key: sources.get(key[:2], "scenes"), ordered), hashes)
+
+    def source_of(key: KeyPath) -> str:
+        return sources.get(key[:2], "scenes")
+
+    # What is reserved is known only once its entries are read. The second pass refuses any reference to it.
+    catalog = Catalog(validate(Sections, ordered, source_of, None), hashes)
+    validate(Sections, ordered, source_of, catalog.names)
+    return catalog
 
 
 def _yaml_files(folder: Path) -> list[Path]:

@@ -41,7 +41,9 @@ class FaceDraw:
         face = self._plain_face(Numerals(system, numeral_height, quarters_only, radial), "0123456789IVX")
         if system == "none" or quarters_only:
             longer = min(0.26, face.major.length * stream.uniform(1.3, 2.2) + 0.03)
-            face = replace(face, major=replace(face.major, length=round(longer, 4)))
+            # Dots alone are too like the minute marks to count hours by.
+            shape = "line" if system == "none" and face.major.shape == "dot" else face.major.shape
+            face = replace(face, major=replace(face.major, shape=shape, length=round(longer, 4)))
         elif stream.chance(0.6):
             face = replace(face, major=replace(face.major, length=round(face.minor.length * stream.uniform(1, 1.3), 4)))
         inner = self._clear_radius(face)

@@ -11,9 +11,12 @@ from dialforge.sampling.recipe import Recipe, StateChoice
 from dialforge.sampling.stream import Stream
 
 
-def draw_state(recipe: Recipe, scale: Scale | None, stream: Stream) -> float:
+def draw_state(recipe: Recipe, scale: Scale | None, turn: int, stream: Stream) -> float:
     """Uniform over every readable state, unless the recipe lists or weights some."""
-    band = recipe.states[stream.weighted_index([one.weight for one in recipe.states])] if recipe.states else None
+    band = None
+    if recipe.states:
+        weights = [one.weight for one in recipe.states]
+        band = recipe.states[turn % len(weights) if recipe.states_in_turn else stream.weighted_index(weights)]
     if scale is None:
         return _draw_time(band, recipe.continuous, stream)
     return stream.pick(_readings_in(band, scale) if band else scale.readings())

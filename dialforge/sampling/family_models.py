@@ -90,7 +90,7 @@ class HousingModel(Model):
     body_materials: Materials | None = None  # None: the bezel's
     glass: Chance = 1
     dome: Annotated[Span, span(0, 0.3)] = (0, 0.04)
-    glass_roughness: Annotated[Span, span(0, 0.3)] = (0.04, 0.14)
+    glass_roughness: Annotated[Span, span(0, 0.3)] = (0.04, 0.11)
     fittings: tuple[AssemblyModel, ...] = Field((), max_length=64)
 
 

@@ -18,6 +18,7 @@ from dialforge.sampling.fields import (
     as_list,
     integer,
     name_from,
+    normal_name,
     number,
     one_or_more,
     shown,
@@ -29,6 +30,8 @@ from dialforge.sampling.style import Instrument
 
 Engine = Literal["plates", "cycles"]
 ImageFormat = Literal["jpeg", "png"]
+Factor = Literal["pose", "light", "style"]
+NegativeLook = Literal["anchor", "positive", "fresh"]
 MIN_SIDE, MAX_SIDE = 64, 2048
 MAX_COUNT = 1_000_000_000
 
@@ -105,6 +108,28 @@ class StateChoice(Model):
         return given
 
 
+def _spell_out_both(factors: object) -> list[object]:
+    names = as_list(factors)
+    return [part for name in names for part in (("pose", "light") if normal_name(name) == "both" else (name,))]
+
+
+class PairSettings(Model):
+    vary: Annotated[
+        tuple[Annotated[Factor, name_from(Factor)], ...],
+        BeforeValidator(_spell_out_both),
+        AfterValidator(lambda factors: tuple(sorted(set(factors)))),
+        Field(min_length=1),
+    ] = ("light", "pose")
+    gap_steps: Annotated[Span, span(1, 360)] = (1, 120)
+    negative_look: Annotated[dict[NegativeLook, float], weights_from(NegativeLook)] = {  # noqa: RUF012
+        "anchor": 4,
+        "fresh": 3,
+        "positive": 3,
+    }
+    swapped: Chance = 0.15
+    margin: Annotated[Span, span(0, 2)] = (0.1, 0.5)
+
+
 class PlateSettings(Model):
     frames_per_plate: Annotated[int, integer(1, 1_000_000)] = 64
     limit: Annotated[int, integer(1, MAX_COUNT)] | None = None
@@ -149,8 +174,10 @@ class Recipe(Model):
     families: Annotated[Weights, weights_from("families")] | None = None
     scale: ScaleChoice = Field(default_factory=ScaleChoice)
     states: Annotated[tuple[StateChoice, ...], one_or_more] = ()
+    states_in_turn: bool = False
     continuous: bool = False
     appearance: AppearanceRanges = Field(default_factory=AppearanceRanges)
+    pairs: PairSettings = Field(default_factory=PairSettings)
     plates: PlateSettings = Field(default_factory=PlateSettings)
     cycles: CyclesSettings = Field(default_factory=CyclesSettings)
     shard_rows: Annotated[int, integer(1, 1_000_000)] | None = None

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from dialforge.dial.scale import Scale
 from dialforge.sampling.appearance import Appearance, Light, Pose, Setting
 from dialforge.sampling.asset_models import WordingModel
 from dialforge.sampling.catalog import Catalog
@@ -13,6 +14,7 @@ from dialforge.sampling.draw_pointers import PointerDraw
 from dialforge.sampling.draw_scale import draw_scale
 from dialforge.sampling.draw_state import draw_state
 from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.reserve import for_benchmark, for_training
 from dialforge.sampling.schedule import WINDOW_GROUPS, Schedule, Slot
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.stream import Stream
@@ -32,15 +34,18 @@ class Group(NamedTuple):
 class Sampler:
     """Each factor has a stream of its own, so changing how one is drawn leaves the others as they were."""
 
-    def __init__(self, recipe: Recipe, catalog: Catalog) -> None:
+    def __init__(self, recipe: Recipe, catalog: Catalog, is_benchmark: bool = False) -> None:
         self.recipe = recipe
-        self.sections = catalog.sections
+        self.sections = (for_benchmark if is_benchmark else for_training)(catalog.sections)
         self.schedule = Schedule.of(recipe.plates)
         self.group = lru_cache(8 * WINDOW_GROUPS)(self._draw_group)
-        self._view = lru_cache(32 * WINDOW_GROUPS)(self._draw_view)
+        self._pose = lru_cache(64 * WINDOW_GROUPS)(self._draw_pose)
+        self._light = lru_cache(64 * WINDOW_GROUPS)(self._draw_light)
+        # No recipe can give the benchmark's key, so none can draw its housings or plates.
+        self._key = (recipe.seed, recipe.name.casefold(), recipe.split, *[None] * is_benchmark)
 
     def stream(self, *key: object) -> Stream:
-        return Stream(self.recipe.seed, self.recipe.name.casefold(), self.recipe.split, *key)
+        return Stream(*self._key, *key)
 
     def spec(self, index: int, attempt: int = 0) -> Spec:
         slot = self.schedule.slot(index, attempt)
@@ -50,32 +55,37 @@ class Sampler:
     def compose(self, state: float, style: Style, appearance: Appearance) -> Spec:
         return Spec(state, style, appearance, self.recipe.size, self.recipe.cycles.samples)
 
-    def state(self, style: Style, *key: object) -> float:
-        return draw_state(self.recipe, style.scale, self.stream("state", *key))
+    def state(self, style: Style, index: int, redraw: int = 0) -> float:
+        return draw_state(self.recipe, style.scale, index + redraw, self.stream("state", index, redraw))
 
-    def style(self, group: int, *key: object) -> Style:
-        name, housing, _ = self.group(group)
+    def style(self, group: int, *key: object, twin: bool = False, scale: Scale | None = None) -> Style:
+        """A group's twin is another housing of its family, in which a gauge can keep its `scale`."""
+        name, housing, _ = self.group(group, twin)
         family, sections, stream = self.sections.families[name], self.sections, self.stream("style", *key)
         radius_px = _USUAL_RADIUS * min(self.recipe.size)
         palette = sections.palettes[stream.weighted(family.face.palettes)]
         faces = FaceDraw(family.face, palette, radius_px, sections, stream)
         numeral_height = faces.numeral_height()
-        scale = None
         if family.instrument == "clock":
             face = faces.clock_face(numeral_height)
         else:
-            scale, titles = draw_scale(family, self.recipe.scale, numeral_height, radius_px, sections, stream)
+            drawn, titles = draw_scale(family, self.recipe.scale, numeral_height, radius_px, sections, stream)
+            scale, titles = (scale, ()) if scale else (drawn, titles)
             face = faces.gauge_face(numeral_height, scale, titles, housing.opening)
         draw = PointerDraw(family.pointers, palette, housing, face, radius_px, sections, stream)
         pointers, hub = draw.needle() if scale else draw.hands()
         return Style(family.instrument, name, housing, face, pointers, hub, scale)
 
-    def appearance(self, slot: Slot, *key: object) -> Appearance:
+    def appearance(self, slot: Slot, *key: object, light_view: int | None = None, twin: bool = False) -> Appearance:
         ranges, ease = self.recipe.appearance, slot.frame_ease
-        pose, light = self._view(slot.group, slot.view, slot.view_ease)
+        _, housing, setting = self.group(slot.group, twin)
+        pose = self._pose(slot.group, slot.view, slot.view_ease)
+        light = self._light(
+            slot.group, slot.view if light_view is None else light_view, slot.view_ease, bool(housing.glass)
+        )
         camera = self.stream("camera", *key)
         return Appearance(
-            setting=self.group(slot.group).setting,
+            setting=setting,
             pose=pose,
             light=light,
             framing=draw_framing(ranges, pose, camera),
@@ -88,10 +98,10 @@ class Sampler:
     def wording(self, *key: object) -> WordingModel:
         return self.stream("wording", *key).pick(list(self.sections.wordings.values()))
 
-    def _draw_group(self, group: int) -> Group:
+    def _draw_group(self, group: int, twin: bool = False) -> Group:
         name = self._family_of(group)
         family = self.sections.families[name]
-        housing = draw_housing(family, self.sections, self.stream("housing", group))
+        housing = draw_housing(family, self.sections, self.stream("twin" if twin else "housing", group))
         return Group(name, housing, draw_setting(family, housing, self.sections, self.stream("setting", group)))
 
     def _family_of(self, group: int) -> str:
@@ -104,7 +114,8 @@ class Sampler:
                 return name
         return next(reversed(weights))
 
-    def _draw_view(self, group: int, view: int, ease: float) -> tuple[Pose, Light]:
-        ranges, has_glass = self.recipe.appearance, self.group(group).housing.glass is not None
-        pose = draw_pose(ranges, ease, self.stream("pose", group, view))
-        return pose, draw_light(ranges, ease, has_glass, self.sections, self.stream("light", group, view))
+    def _draw_pose(self, group: int, view: int, ease: float) -> Pose:
+        return draw_pose(self.recipe.appearance, ease, self.stream("pose", group, view))
+
+    def _draw_light(self, group: int, view: int, ease: float, has_glass: bool) -> Light:
+        return draw_light(self.recipe.appearance, ease, has_glass, self.sections, self.stream("light", group, view))

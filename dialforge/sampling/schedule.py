@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dialforge.errors import InputError
 from dialforge.sampling.recipe import PlateSettings
 
 VIEWS = 2
@@ -52,12 +53,15 @@ class Schedule:
     def _window_groups(self) -> int:
         return min(WINDOW_GROUPS, self.groups or WINDOW_GROUPS)
 
-    def slot(self, index: int, attempt: int = 0) -> Slot:
+    def place(self, index: int) -> tuple[int, int]:
+        """A row's group, and how many turns that group has had in this window."""
         window, position = divmod(index, self.window_rows)
         turn, place = divmod(position, self._window_groups)
         group = window * self._window_groups + place
-        if self.groups:
-            group %= self.groups
+        return group % self.groups if self.groups else group, turn
+
+    def slot(self, index: int, attempt: int = 0) -> Slot:
+        group, turn = self.place(index)
         if attempt < len(_FRAME_EASE) or not self.spares:
             step = attempt % len(_FRAME_EASE)
             view = (turn + (not _ON_OWN_VIEW[step])) % self.views
@@ -67,3 +71,32 @@ class Schedule:
         spare = min(spare, self.spares - 1)
         view_ease = 0.6 if spare == 0 and self.spares > 1 else 1.0
         return Slot(group, self.views + spare, view_ease, 1.0 if retry else 0.5)
+
+
+@dataclass(frozen=True)
+class PairSchedule:
+    """The members of a pair need different views at once, so a group has whole tiers of them, each milder."""
+
+    rows: Schedule
+    looks: int
+    tiers: tuple[float, ...]  # each one's ease. Never 1, at which all views would be the same
+
+    @staticmethod
+    def of(settings: PlateSettings, looks: int, housings: int) -> "PairSchedule":
+        limit, tier_plates = settings.limit, looks * housings
+        if limit is None:
+            return PairSchedule(Schedule.of(settings), looks, (0.0, 0.6, 0.9))
+        if limit < tier_plates:
+            raise InputError(f"plates.limit: these pairs need at least {tier_plates} plates, not {limit}.")
+        tiers = (0.0, 0.9) if limit >= 2 * tier_plates else (0.9,)
+        groups = limit // (len(tiers) * tier_plates)
+        return PairSchedule(Schedule(settings.frames_per_plate, VIEWS, 0, groups), looks, tiers)
+
+    def slot(self, index: int, attempt: int, member: int) -> tuple[Slot, int]:
+        """The member's slot, and the view from which all members take a factor that they share."""
+        group, turn = self.rows.place(index)
+        later = attempt - len(_FRAME_EASE)
+        tier = 0 if later < 0 else min(1 + later // 3, len(self.tiers) - 1)
+        frame_ease = _FRAME_EASE[attempt] if later < 0 else min(1.0, 0.4 + 0.3 * later)
+        first = tier * self.looks
+        return Slot(group, first + (turn + attempt + member) % self.looks, self.tiers[tier], frame_ease), first

@@ -25,7 +25,7 @@ families:
             - {shape: sphere, size: [0.1, ~, 0.13], at: [-1.22, -0.05, 0], material: chrome, copies: 2, every: [2.44, 0, 0]}
     face:
       palettes: {white: 6, cream: 2, aluminium: 1, black: 2}
-      fonts: [archivo_narrow, arimo, barlow, barlow_condensed, jost, oswald, overpass, roboto_condensed, saira]
+      fonts: [archivo_narrow, arimo, barlow, barlow_condensed, jost, oswald, roboto_condensed, saira]
       radius: [0.88, 0.94]
       major: {length: [0.09, 0.13], width: [0.014, 0.026]}
       minor: {length: [0.05, 0.075], width: [0.007, 0.012]}

@@ -35,7 +35,7 @@ families:
             - {shape: hexagon, size: [0.1, ~, 0.13], at: [0, 1.25, 0], material: chrome, copies: 3, around: true}
     face:
       palettes: {white: 7, cream: 1.5, aluminium: 1, black: 1.5}
-      fonts: [archivo_narrow, arimo, barlow, barlow_condensed, jost, oswald, overpass, roboto_condensed, saira]
+      fonts: [archivo_narrow, arimo, barlow, barlow_condensed, jost, oswald, roboto_condensed, saira]
       radius: [0.88, 0.95]
       major: {shapes: {line: 9, wedge: 1}, length: [0.1, 0.15], width: [0.016, 0.032]}
       minor: {length: [0.055, 0.085], width: [0.007, 0.013]}

@@ -16,7 +16,7 @@ families:
       dome: [0, 0.08]
     face:
       palettes: {white: 6, cream: 3, black: 1.5, pastel: 1, deep: 0.7}
-      fonts: [abril_fatface, arimo, barlow, bodoni_moda, cinzel, jost, libre_baskerville, montserrat, oswald, questrial, roboto_slab]
+      fonts: [abril_fatface, arimo, barlow, bodoni_moda, cinzel, jost, montserrat, oswald, roboto_slab]
       radius: [0.88, 0.95]
       major: {shapes: {line: 7, dot: 1, wedge: 1.5}, length: [0.06, 0.11], width: [0.02, 0.05]}
       minor: {shapes: {line: 7, dot: 2, none: 1}, length: [0.035, 0.06], width: [0.007, 0.016]}

@@ -1,0 +1,111 @@
+"""The public functions. They work in the calling process, and load Blender only when they must path-trace."""
+
+import io
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PIL import Image
+
+from dialforge.dataset.reader import Dataset, decoded
+from dialforge.dial import clock
+from dialforge.engines.devices import Device
+from dialforge.errors import InputError, UnreadableWarning
+from dialforge.factory.hardware import DeviceChoice, choose_gpus, gpus_of_this_process
+from dialforge.factory.jobs import Job
+from dialforge.sampling.recipe_files import Layer, keyword_layer, load_recipe
+from dialforge.sampling.sampler import Sampler
+from dialforge.sampling.spec import Spec
+
+if TYPE_CHECKING:
+    from dialforge.engines.frame import Engine
+
+Size = int | tuple[int, int]
+_SCALE_TRIES = 64
+
+
+def clock_spec(
+    time: str, *, family: str = "wall", condition: str = "clean", size: Size = 448, seed: int = 0, **appearance: Any
+) -> Spec:
+    """A clock that shows `time`, such as "10:08". Other keywords are those of a recipe's `appearance`."""
+    keys = {"families": family, "condition": condition, "size": size, "seed": seed, "appearance": appearance}
+    sampler = Sampler(*load_recipe("clock_clean", _layers("clock_spec", keys | {"states": time, "continuous": True})))
+    return replace(sampler.spec(0), state=clock.parse_time(time))
+
+
+def gauge_spec(
+    value: float,
+    minimum: float,
+    maximum: float,
+    unit: str,
+    *,
+    family: str = "pressure",
+    condition: str = "clean",
+    size: Size = 448,
+    seed: int = 0,
+    **appearance: Any,
+) -> Spec:
+    """A gauge that reads `value`, on a scale that is divided finely enough to show it."""
+    scale = {"min": minimum, "max": maximum, "unit": unit}
+    keys = {"families": family, "condition": condition, "size": size, "seed": seed, "appearance": appearance}
+    sampler = Sampler(*load_recipe("gauge_clean", _layers("gauge_spec", keys | {"scale": scale, "states": value})))
+    for index in range(_SCALE_TRIES):
+        try:
+            return sampler.spec(index)
+        except InputError as error:
+            problem = error
+    raise problem
+
+
+def render(spec: Spec, *, engine: str = "plates", device: DeviceChoice = "auto") -> Image.Image:
+    """The picture of one Spec, just as a dataset would store it. Warns if a person could not read it."""
+    from dialforge.engines.effects import encode
+    from dialforge.factory.samples import photograph
+
+    scale = spec.style.scale
+    if scale and spec.state not in scale.readings():
+        raise InputError(f"{spec.state} is not a reading of this gauge. Take one from spec.style.scale.readings().")
+    pixels, _, verdict = photograph(spec, _engine(engine, device))
+    if verdict.fault:
+        warnings.warn(f"This picture cannot be read: {verdict.fault}.", UnreadableWarning, stacklevel=2)
+    return Image.open(io.BytesIO(encode(pixels, spec.appearance.sensor)))
+
+
+def iterate(
+    recipe: str | os.PathLike[str], *, kind: str = "sample", device: DeviceChoice = "auto", **overrides: Any
+) -> Iterator[dict[str, Any]]:
+    """The rows that `render` or `pairs --kind` would write, with PIL images. Other keywords are recipe keys."""
+    from dialforge.factory.samples import readable_samples
+
+    loaded, catalog = load_recipe(recipe, _layers("iterate", overrides))
+    job = Job((loaded,), catalog, kind)
+    job.check()
+    source, engine = job.source(0), _engine(loaded.engine, device)
+    return (
+        decoded(source.row(index, samples))
+        for index in range(loaded.count)
+        for _, samples in readable_samples([index], source.specs, engine, Counter())
+    )
+
+
+def read(
+    folder: str | os.PathLike[str], split: str | None = None, *, columns: Sequence[str] | None = None
+) -> Iterator[dict[str, Any]]:
+    """A dataset's rows in order, with PIL images. Warns if the dataset is not complete."""
+    return map(decoded, Dataset.open(Path(folder)).rows(split, columns))
+
+
+def _layers(function: str, keys: Mapping[str, Any]) -> list[Layer]:
+    return [keyword_layer(f"{function}()", key, value) for key, value in keys.items()]
+
+
+@cache
+def _engine(name: str, device: DeviceChoice) -> "Engine":
+    from dialforge.engines.registry import open_engine
+
+    return open_engine(name, next(iter(choose_gpus(device, gpus_of_this_process)), Device()))

@@ -1,0 +1,1 @@
+"""Write a dataset again in the layout of another tool. Every format streams."""

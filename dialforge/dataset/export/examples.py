@@ -1,0 +1,34 @@
+"""From rows to training examples, before any trainer's layout."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dialforge.dataset.reader import members
+from dialforge.dataset.schema import Row
+
+_ASK_FOR_STEPS = " Before that, give your steps; then put it on the last line, after 'Answer:'."
+
+
+class Example(NamedTuple):
+    task: str
+    sample: Row
+    prompt: str
+    response: str
+    rejected: str = ""
+
+
+def has_preferences(kind: str) -> bool:
+    return kind in ("swap", "neighbor", "triplet")
+
+
+def examples(row: Row, with_rationale: bool) -> Iterator[Example]:
+    """Every member is an SFT and an RL example. A swap or a negative makes a preference on the first member."""
+    samples = members(row)
+    for sample in samples:
+        prompt = sample["prompt"] + _ASK_FOR_STEPS * with_rationale
+        response = sample["rationale" if with_rationale else "answer"]
+        yield Example("sft", sample, prompt, response)
+        yield Example("rl", sample, prompt, response)
+        rejected = row.get("rejected") or row.get("negative", {}).get("answer")
+        if rejected and sample is samples[0]:
+            yield Example("preference", sample, sample["prompt"], sample["answer"], rejected)

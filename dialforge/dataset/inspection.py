@@ -1,0 +1,93 @@
+"""One HTML page that shows a dataset and needs nothing else."""
+
+import base64
+import hashlib
+import io
+import json
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+from PIL import Image
+
+from dialforge.dataset.reader import Dataset, members
+from dialforge.dataset.schema import Row
+from dialforge.dataset.shards import read_row_group, row_group_sizes
+from dialforge.dataset.statistics import histograms
+from dialforge.errors import InputError
+from dialforge.files import write_atomically
+
+GALLERY_PICTURES = 240
+_RUN = 8  # neighbouring rows show different plates, so the gallery takes short runs of them
+_THUMBNAIL_SIDE = 448
+_SHOWN = ("id", "width", "height", "answer", "unit", "prompt", "rationale", "pointers", "ticks", "bbox", "appearance")
+_FILTERS = ("split", "instrument", "family", "condition", "view_bucket", "illum_bucket")
+_OF_THE_ROW = ("state_gap", "margin", "negative_look", "rejected")
+
+
+def write_page(dataset: Dataset, path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out {path}: name an .html file.")
+    manifest = dataset.manifest
+    data = {
+        "name": " + ".join(dict.fromkeys(recipe["name"] for recipe in manifest.recipes)),
+        "kind": manifest.kind,
+        "rows": manifest.rows,
+        "plates": manifest.distinct_plates,
+        "complete": manifest.complete,
+        "gallery": [_card(row, dataset.roles) for row in _gallery_rows(dataset)],
+        "histograms": histograms(dataset),
+    }
+    template, style, script = (
+        resources.files("dialforge.dataset").joinpath("page", name).read_text(encoding="utf-8")
+        for name in ("inspect.html", "inspect.css", "inspect.js")
+    )
+    # With no "<" in the data, nothing in it can end its element. The policy lets only our own script run.
+    page = Template(template).substitute(
+        data=json.dumps(data).replace("<", "\\u003c"),
+        style=style,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, page)
+
+
+def _gallery_rows(dataset: Dataset) -> Iterator[Row]:
+    total = sum(shard.rows for shard in dataset.shards())
+    runs = GALLERY_PICTURES // max(1, len(dataset.roles)) // _RUN
+    wanted = {run * total // runs + step for run in range(runs) for step in range(_RUN)}
+    start = 0
+    for shard in dataset.shards():
+        path, own = dataset.folder / shard.path, sorted(n - start for n in wanted if 0 <= n - start < shard.rows)
+        start += shard.rows
+        for group, size in enumerate(row_group_sizes(path) if own else ()):
+            if here := [number for number in own if 0 <= number < size]:
+                rows = read_row_group(path, group)
+                yield from (rows[number] for number in here)
+            own = [number - size for number in own]
+
+
+def _card(row: Row, roles: tuple[str, ...]) -> Row:
+    samples = members(row)
+    first = samples[0]
+    return {
+        "members": [
+            {name: sample[name] for name in _SHOWN} | {"role": role, "image": _thumbnail(sample["image"]["bytes"])}
+            for sample, role in zip(samples, roles or ("",), strict=True)
+        ],
+        "facts": {name: row[name] for name in _OF_THE_ROW if name in row},
+        "filters": {name: first[name] for name in _FILTERS}
+        | {"lighting": (first["appearance"] or {}).get("lighting"), "negative_look": row.get("negative_look")},
+    }
+
+
+def _thumbnail(content: bytes) -> str:
+    with Image.open(io.BytesIO(content)) as image:
+        if image.format != "JPEG" or max(image.size) > _THUMBNAIL_SIDE:
+            image.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
+            buffer = io.BytesIO()
+            image.convert("RGB").save(buffer, "JPEG", quality=85)
+            content = buffer.getvalue()
+    return f"data:image/jpeg;base64,{base64.b64encode(content).decode()}"

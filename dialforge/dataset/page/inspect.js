@@ -1,0 +1,93 @@
+"use strict";
+// Text from the data only ever becomes text nodes or attribute values.
+const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const count = (number) => number.toLocaleString("en");
+const SVG = "http://www.w3.org/2000/svg";
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
+const listed = (facts) => Object.entries(facts).map(([name, value]) => `${name} ${value}`).join(" · ");
+
+function overlay(sample) {
+  const lines = (sample.pointers ?? []).map(({ role, pivot, tip }) =>
+    svg("line", { class: role, x1: pivot[0], y1: pivot[1], x2: tip[0], y2: tip[1] }));
+  const dots = (sample.ticks ?? []).map(({ point, labelled }) =>
+    svg("circle", { cx: point[0], cy: point[1], r: sample.width / (labelled ? 110 : 260) }));
+  const boxes = (sample.bbox ? [sample.bbox] : []).map(([x, y, right, bottom]) =>
+    svg("rect", { x, y, width: right - x, height: bottom - y }));
+  return svg("svg", { viewBox: `0 0 ${sample.width} ${sample.height}`, "aria-hidden": "true" },
+    svg("g", { class: "box" }, ...boxes), svg("g", { class: "ticks" }, ...dots), svg("g", { class: "pointers" }, ...lines));
+}
+
+function figure(sample) {
+  const answer = [sample.answer, sample.unit].filter(Boolean).join(" ");
+  const texts = [sample.id, sample.prompt, sample.rationale, listed(sample.appearance ?? {})];
+  return html("figure", {},
+    html("div", { class: "picture" }, html("img", { src: sample.image, alt: `A dial that reads ${answer}` }), overlay(sample)),
+    html("figcaption", {},
+      html("span", { class: "answer" }, answer), html("span", { class: "role" }, sample.role),
+      html("details", {}, html("summary", {}, "labels"), ...texts.filter(Boolean).map((text) => html("p", {}, text)))));
+}
+
+const cards = data.gallery.map((row) => ({
+  row,
+  node: html("article", { class: "card" },
+    html("div", { class: "members" }, ...row.members.map(figure)), html("p", { class: "facts" }, listed(row.facts))),
+}));
+const search = html("input", { type: "search", name: "answer", size: 8 });
+const selects = [];
+
+function applyFilters() {
+  for (const { row, node } of cards) {
+    const found = row.members.some(({ answer, unit }) => `${answer} ${unit ?? ""}`.includes(search.value.trim()));
+    node.hidden = !found || selects.some((select) => select.selectedIndex > 0 && select.value !== row.filters[select.name]);
+  }
+  const shown = cards.filter(({ node }) => !node.hidden).length;
+  byId("shown").textContent = `${count(shown)} of the gallery's ${count(cards.length)} rows`;
+}
+
+function addControls() {
+  for (const name of ["pointers", "ticks", "box"]) {
+    const box = html("input", { type: "checkbox", name });
+    box.addEventListener("change", () => document.body.classList.toggle(`show-${name}`, box.checked));
+    byId("overlays").append(html("label", {}, box, ` ${name}`));
+  }
+  for (const name of Object.keys(data.gallery[0]?.filters ?? {})) {
+    const values = [...new Set(data.gallery.map((row) => row.filters[name]).filter(Boolean))].sort();
+    if (values.length < 2) continue;
+    const options = values.map((value) => html("option", { value }, value));
+    selects.push(html("select", { name }, html("option", { value: "" }, "all"), ...options));
+    byId("filters").append(html("label", {}, `${name} `, selects.at(-1)));
+  }
+  byId("filters").append(html("label", {}, "answer ", search));
+  byId("filters").addEventListener("input", applyFilters);
+}
+
+function histogram({ name, bars, named }) {
+  const most = Math.max(...bars.map(([, size]) => size));
+  const share = (size) => `${(100 * size) / most}%`;
+  const body = named
+    ? bars.map(([label, size]) =>
+        html("div", { class: "named", style: `--share: ${share(size)}` }, html("span", {}, label), html("span", {}, count(size))))
+    : [
+        html("div", { class: "bars" }, ...bars.map(([label, size]) =>
+          html("div", { class: "bar", style: `height: ${share(size)}`, title: `from ${label}: ${size}` }))),
+        html("div", { class: "ends" }, ...[bars[0][0], `peak ${count(most)}`, bars.at(-1)[0]].map((text) => html("span", {}, text))),
+      ];
+  return html("div", { class: "histogram" }, html("h3", {}, name), ...body);
+}
+
+document.title = byId("name").textContent = data.name;
+byId("summary").textContent =
+  `${count(data.rows)} ${data.kind} rows from ${count(data.plates)} plates.${data.complete ? "" : " This dataset is not complete."}`;
+byId("gallery").style.setProperty("--members", data.gallery[0]?.members.length ?? 1);
+byId("gallery").append(...cards.map(({ node }) => node));
+byId("histograms").append(...data.histograms.map(histogram));
+addControls();
+applyFilters();

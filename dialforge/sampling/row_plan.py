@@ -1,0 +1,28 @@
+"""The Specs of each row, for every kind of dataset."""
+
+from dialforge.errors import InputError, suggest
+from dialforge.sampling.catalog import Catalog
+from dialforge.sampling.pairs import ROLES, PairSampler, swap_spec
+from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.sampler import Sampler
+from dialforge.sampling.spec import Spec
+
+KINDS = ("sample", "benchmark", "swap", *ROLES)
+
+
+class RowPlan:
+    def __init__(self, recipe: Recipe, catalog: Catalog, kind: str = "sample") -> None:
+        if kind not in KINDS:
+            raise InputError(f"'{kind}' is not a kind of row. {suggest(kind, set(KINDS) - {'benchmark'})}")
+        if kind == "swap" and recipe.instrument != "clock":
+            raise InputError(f"Only clocks have hands to swap, and '{recipe.name}' makes gauges. Use --kind neighbor.")
+        self.recipe, self.catalog, self.kind = recipe, catalog, kind
+        self.sampler = Sampler(recipe, catalog, is_benchmark=kind == "benchmark")
+        self.pairs = PairSampler(self.sampler, kind) if kind in ROLES else None
+
+    def specs(self, index: int, attempt: int) -> tuple[Spec, ...]:
+        if self.pairs:
+            return self.pairs.specs(index, attempt)
+        return (
+            swap_spec(self.sampler, index, attempt)[0] if self.kind == "swap" else self.sampler.spec(index, attempt),
+        )

@@ -1,0 +1,4 @@
+extends: clock.yaml
+name: benchmark_gauge
+instrument: gauge
+families: half_circle
