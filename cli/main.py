@@ -184,7 +184,7 @@ def verify(folder: options.DatasetFolder) -> None:
 
     findings = verify(folder)
     if findings.problems:
-        advice = "Move foreign files away, then run the command that made it again: it redoes bad shards."
+        advice = "Run the command that made it again, which redoes bad shards and names any file that must go."
         raise DialforgeError("\n  ".join([f"{folder} does not pass. {advice}", *findings.problems]))
     print(f"{folder} is whole: {findings.manifest.rows:,} rows in {len(findings.manifest.shards):,} shards.")
 

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -61,4 +62,7 @@ def rewrite_rows(folder, copy, changes):
     table = pq.read_table(path)
     rows = [row | change for row, change in zip_longest(table.to_pylist(), changes, fillvalue={})]
     pq.write_table(pa.Table.from_pylist(rows, table.schema), path)
+    manifest = json.loads((copy / "manifest.json").read_text())
+    manifest["shards"][0] |= {"bytes": path.stat().st_size, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+    (copy / "manifest.json").write_text(json.dumps(manifest))
     return copy

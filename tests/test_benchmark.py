@@ -27,7 +27,7 @@ def test_the_four_conditions_share_states_and_styles():
     recipes, catalog = benchmark_recipes([], [])
     assert [(*recipe.families, recipe.split, recipe.condition) for recipe in recipes] == [
         (family, *rest)
-        for family in ("wall", "half_circle")
+        for family in ("half_circle", "wall")
         for rest in [*(("test", condition) for condition in CONDITIONS), ("probe", "combined")]
     ]
     for four in (recipes[:4], recipes[5:9]):
@@ -65,8 +65,9 @@ def test_a_users_scenes_cannot_name_what_is_reserved(tmp_path):
 def test_bad_requests_are_refused():
     with pytest.raises(InputError, match="Did you mean 'pressure'"):
         benchmark_recipes(["presure"], [])
-    with pytest.raises(InputError, match="sets 'split' itself"):
-        benchmark_recipes([], [keyword_layer("--set", "split", "train")])
+    for key in ("split", "appearance.yaw_deg", "scenes"):
+        with pytest.raises(InputError, match="the benchmark sets"):
+            benchmark_recipes([], [keyword_layer("--set", key, "0")])
 
 
 def test_the_command_writes_test_and_probe_splits(tmp_path):

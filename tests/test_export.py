@@ -138,15 +138,16 @@ def test_impossible_exports_are_refused(gauges, exported, tmp_path, name, option
     assert not list(tmp_path.iterdir())
 
 
-def test_an_export_never_overwrites_and_a_failed_one_leaves_nothing(gauges, exported, tmp_path):
+def test_an_export_never_overwrites_and_never_copies_damage(gauges, exported, tmp_path):
     copy = shutil.copytree(gauges, tmp_path / "copy")
     with pytest.raises(InputError, match="not an empty folder"):
         export(Dataset.open(copy), "jsonl", copy)
     (copy / "data/train-00005.parquet").write_bytes(b"damaged")
-    with pytest.raises(InputError, match=r"train-00005\.parquet cannot be read"):
+    with pytest.raises(InputError, match=r"train-00005\.parquet is not the shard"):
         exported(copy, "jsonl")
     assert list(tmp_path.iterdir()) == [copy]
 
+    shutil.rmtree(copy / ".dialforge")
     manifest = json.loads((copy / "manifest.json").read_text())
     (copy / "manifest.json").write_text(json.dumps(manifest | {"complete": False, "shards": manifest["shards"][:2]}))
     with pytest.warns(IncompleteDatasetWarning):

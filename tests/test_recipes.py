@@ -154,6 +154,8 @@ def test_hostile_or_senseless_files_are_refused(read, content, message):
 def test_an_unknown_recipe_suggests_a_bundled_one():
     with pytest.raises(InputError, match="Did you mean 'gauge_combined'"):
         load_recipe("guage_combined.yaml")
+    with pytest.raises(InputError, match="neither a file nor"):
+        load_recipe("~no_such_user/recipe.yaml")
 
 
 def test_the_eight_conditions_are_bundled():

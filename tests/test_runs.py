@@ -81,7 +81,8 @@ def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_bytes(running, 
     assert run.wait() == status
     wait_for(lambda: all(map(is_gone, children)))
     assert not json.loads((folder / "manifest.json").read_text())["complete"]
-    assert "not complete" in dialforge("verify", folder, status=1).stderr
+    report = dialforge("verify", folder, status=1).stderr
+    assert "not complete" in report and "it has 0 of" not in report
     assert "kept" in dialforge("render", *LONG, "--out", folder).stdout
     assert checksums(folder) == checksums(unbroken)
 

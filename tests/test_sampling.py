@@ -153,3 +153,20 @@ def test_a_plate_limit_holds_for_retries_too(limit):
     schedule = Schedule.of(PlateSettings(frames_per_plate=2, limit=limit))
     plates = {schedule.slot(index, attempt)[:3] for index in range(300) for attempt in range(MAX_ATTEMPTS)}
     assert 0.75 * limit <= len(plates) <= limit
+
+
+def test_the_last_resort_keeps_state_scale_and_housing():
+    draw = sampler("gauge_combined")
+    usual, last = draw.spec(3), draw.spec(3, MAX_ATTEMPTS)
+    assert (usual.state, usual.style.scale, usual.style.housing) == (last.state, last.style.scale, last.style.housing)
+    assert usual.style.face != last.style.face
+
+
+@pytest.mark.parametrize(
+    ("ends", "count"),
+    [(["00:00", "12:00"], 720), (["6:00", "22:00"], 720), (["11:30 am", "12:10 pm"], 41), (["23:50", "0:05"], 16)],
+)
+def test_ranges_of_times_of_day(ends, count):
+    draw = sampler("clock_clean", states=[{"range": ends}])
+    style = draw.spec(0).style
+    assert len({draw.state(style, index) for index in range(12 * count)}) == count

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from dialforge.dataset.manifest import Credit, Shard
+from dialforge.dataset.manifest import Credit, Manifest, Shard, load_manifest
 from dialforge.errors import InputError
 from dialforge.files import PARTIAL_SUFFIX, write_atomically
 
@@ -66,6 +66,16 @@ class Ledger:
             return Receipt.model_validate_json(self._receipt_path(shard).read_bytes())
         except (OSError, ValidationError):
             return None
+
+    def current_manifest(self) -> Manifest:
+        """A run that is live, or was killed, has finished shards that only its receipts know of."""
+        manifest = load_manifest(self.folder)
+        if manifest.complete:
+            return manifest
+        receipts = filter(None, (self.receipt(path.name) for path in (self.folder / "data").glob("*.parquet")))
+        shards = {shard.path: shard for shard in (*manifest.shards, *(receipt.shard for receipt in receipts))}
+        rows = sum(shard.rows for shard in shards.values())
+        return manifest.model_copy(update={"shards": [shards[path] for path in sorted(shards)], "rows": rows})
 
     def _receipt_path(self, shard: str) -> Path:
         return self._receipts / f"{Path(shard).stem}.json"

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from dialforge.dataset.manifest import Manifest, Shard, load_manifest
+from dialforge.dataset.ledger import Ledger
+from dialforge.dataset.manifest import Manifest, Shard
 from dialforge.dataset.schema import Row, is_image_column
 from dialforge.dataset.shards import read_shard
 from dialforge.errors import IncompleteDatasetWarning, InputError, suggest
@@ -22,9 +23,9 @@ class Dataset:
 
     @staticmethod
     def open(folder: Path) -> "Dataset":
-        manifest = load_manifest(folder)
+        manifest = Ledger(folder).current_manifest()
         if not manifest.complete:
-            message = f"{folder} is not complete. Only the {manifest.rows:,} rows that its manifest lists are read."
+            message = f"{folder} is not complete. Only the {manifest.rows:,} rows of its finished shards are read."
             warnings.warn(message, IncompleteDatasetWarning, stacklevel=3)
         return Dataset(folder, manifest)
 

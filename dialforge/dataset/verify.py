@@ -6,7 +6,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dialforge.dataset.manifest import Manifest, Shard, load_manifest
+from dialforge.dataset.ledger import Ledger
+from dialforge.dataset.manifest import Manifest, Shard
 from dialforge.files import sha256_of
 
 
@@ -28,13 +29,13 @@ def foreign_files(folder: Path, expected: set[str]) -> list[str]:
 
 
 def verify(folder: Path) -> Findings:
-    manifest = load_manifest(folder)
+    manifest = Ledger(folder).current_manifest()
     by_checksum = {shard.sha256: shard.path for shard in manifest.shards}
     problems = [problem for shard in manifest.shards if (problem := _check(folder, shard, by_checksum))]
     planned = sum(recipe.get("count", 0) for recipe in manifest.recipes)
     listed = sum(shard.rows for shard in manifest.shards)
     if not manifest.complete:
-        problems.append(f"The dataset is not complete: its manifest lists {listed:,} of {planned:,} rows.")
+        problems.append(f"The dataset is not complete: it has {listed:,} of {planned:,} rows.")
     elif listed != manifest.rows or listed < planned:
         problems.append(
             f"The manifest lists shards of {listed:,} rows, but should have {max(planned, manifest.rows):,}."

@@ -5,7 +5,7 @@ import re
 
 MINUTES = 720
 
-_TIME = re.compile(r"(\d{1,2}):([0-5]\d)(?::([0-5]\d))?\s*(?:[ap]\.?m\.?)?", re.IGNORECASE)
+_TIME = re.compile(r"(\d{1,2}):([0-5]\d)(?::([0-5]\d))?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
 def hour_angle(time: float) -> float:
@@ -26,12 +26,17 @@ def format_time(time: float) -> str:
     return f"{hour or 12:02d}:{minute:02d}"
 
 
-def parse_time(text: str) -> float:
+def minute_of_day(text: str) -> float:
     """Read a time that stands alone, such as `8:05`, `20:05:30` or `8:05 pm`."""
     match = _TIME.fullmatch(text.strip())
     if not match or int(match[1]) > 24:
         raise ValueError(f"'{text}' is not a time from 00:00 to 24:00, such as 10:10")
-    return (int(match[1]) * 60 + int(match[2]) + int(match[3] or 0) / 60) % MINUTES
+    hour = int(match[1]) % 12 + 12 * (match[4].lower() == "p") if match[4] else int(match[1])
+    return hour * 60 + int(match[2]) + int(match[3] or 0) / 60
+
+
+def parse_time(text: str) -> float:
+    return minute_of_day(text) % MINUTES
 
 
 def signed_gap(start: float, end: float) -> float:

@@ -7,11 +7,18 @@ from collections.abc import Iterable
 from dialforge.dial import clock
 
 _MARKED = re.compile(
-    r"<answer>([^<]{0,200})</answer>|\\boxed\{([^\n]{0,200})\}|\banswer\W{0,3}:\s*([^\n]{0,200})", re.I
+    r"<answer>([^<]{0,200})</answer>"
+    r"|\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,50}\}){0,50}\}){0,200})\}"
+    # Looking ahead leaves a later marker on the same line to be found too.
+    r"|\banswer\W{0,3}:(?=\s{0,20}([^\n]{0,200}))",
+    re.IGNORECASE,
 )
-_TIME = re.compile(r"(?<![\d:.])([01]?\d|2[0-4])\s?[:.h]\s?([0-5]\d)(?::[0-5]\d)?(?!\d)")
+_TIME = re.compile(r"(?<!\d)(?<!\d[:.])([01]?\d|2[0-4])\s?[:.h]\s?([0-5]\d)(?::[0-5]\d)?(?!\d)")
 # Digits straight after a letter or a caret belong to a unit, as in kg/cm2.
-_NUMBER = re.compile(r"(?<![\w^.,])[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:[.,]\d+)?|\.\d+)")
+_NUMBER = re.compile(
+    r"(?<![\w^.,])(?:[-+] ?)?(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:[.,]\d+)?(?:e[-+]?\d+)?|\.\d+)"
+)
+_EXPONENT = re.compile(r"\^\{(-?\d)\}")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
@@ -27,7 +34,7 @@ def parse_time(reply: str) -> float | None:
 
 
 def parse_reading(reply: str) -> float | None:
-    found = _NUMBER.findall(final_answer(reply) or _plain(reply))
+    found = [text.replace(" ", "") for text in _NUMBER.findall(final_answer(reply) or _plain(reply))]
     return _only(float(text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")) for text in found)
 
 
@@ -38,7 +45,8 @@ def is_bare(reply: str) -> bool:
 
 
 def _plain(reply: str) -> str:
-    return unicodedata.normalize("NFKC", reply).replace("−", "-")
+    text = unicodedata.normalize("NFKC", reply).replace("−", "-").replace("\N{EN DASH}", "-").replace("{,}", ",")
+    return _EXPONENT.sub(r"^\1", text)
 
 
 def _only(readings: Iterable[float]) -> float | None:

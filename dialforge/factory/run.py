@@ -43,17 +43,18 @@ def run_job(
     plan, _ = settle_plan(job, folder, hardware.workers)
     ledger = Ledger(folder)
     with ledger.claim([task.path for task in plan.tasks()]):
-        # Another run may have come and gone in the meantime.
-        plan, stored = settle_plan(job, folder, hardware.workers)
-        receipts = finished_shards(plan, job, stored, ledger)
-        tasks = [task for task in plan.tasks() if task.path not in receipts]
+        # Until the manifest is written, a run with another recipe could still take the folder.
+        with ledger.exclusive():
+            plan, stored = settle_plan(job, folder, hardware.workers)
+            receipts = finished_shards(plan, job, stored, ledger)
+            tasks = [task for task in plan.tasks() if task.path not in receipts]
+            if tasks:
+                publish(job, plan, receipts, folder)
+                (folder / "data").mkdir(exist_ok=True)
         progress = Progress(plan.rows, plan.rows - sum(task.rows for task in tasks), on_progress)
         seats, faults = hardware.seats(len(tasks)), Counter[str]()
 
-        if tasks:
-            publish(job, plan, receipts, folder)
-            (folder / "data").mkdir(exist_ok=True)
-            on_progress(progress)
+        on_progress(progress)
         try:
             with closing(run_tasks(ShardWork(job, folder), tasks, seats, progress.advance)) as results:
                 for result in results:

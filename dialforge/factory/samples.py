@@ -10,7 +10,7 @@ from dialforge.engines.frame import Engine
 from dialforge.engines.geometry.camera import Camera
 from dialforge.engines.legibility import Verdict, judge
 from dialforge.errors import InputError
-from dialforge.sampling.schedule import MAX_ATTEMPTS
+from dialforge.sampling.schedule import MAX_ATTEMPTS, RESTYLES
 from dialforge.sampling.spec import Spec
 
 
@@ -37,7 +37,7 @@ def readable_samples(
     `faults` counts why attempts were thrown away.
     """
     history: dict[int, list[str]] = {index: [] for index in indices}
-    for attempt in range(MAX_ATTEMPTS):
+    for attempt in range(MAX_ATTEMPTS + RESTYLES):
         pending = {index: draw(index, attempt) for index in history}
         engine.prepare([spec for specs in pending.values() for spec in specs])
         # Frames of one scene go together, which keeps its plate in the processor's cache or its geometry in Cycles.
@@ -53,7 +53,7 @@ def readable_samples(
             return
     index, reasons = min(history.items())
     raise InputError(
-        f"Row {index} could not be read in any of {MAX_ATTEMPTS} attempts, in the end because of this: {reasons[-1]}. "
+        f"Row {index} could not be read in any of {len(reasons)} attempts, in the end because of this: {reasons[-1]}. "
         "Raise 'size' or 'plates.limit', or allow milder values under 'appearance'."
     )
 

@@ -12,13 +12,26 @@ from dialforge.sampling.recipe_files import Layer, keyword_layer, load_recipe
 # Raise it with any change that alters a benchmark row: scores compare only within one version.
 BENCHMARK_VERSION = 1
 CONDITIONS = ("clean", "view", "illum", "combined")
-_FIXED_KEYS = ("name", "instrument", "condition", "split", "families", "states", "states_in_turn", "scale")
+_FIXED_KEYS = (
+    "name",
+    "instrument",
+    "condition",
+    "split",
+    "families",
+    "states",
+    "states_in_turn",
+    "scale",
+    "continuous",
+    "appearance",
+)
 
 
 def benchmark_recipes(families: Sequence[str], overrides: Sequence[Layer]) -> tuple[tuple[Recipe, ...], Catalog]:
     """For each instrument, four test recipes and a probe. The four share a name, and so their states and styles."""
+    # A user's scenes are there to add families, not to change the standard ones.
+    fixed_keys = _FIXED_KEYS if families else (*_FIXED_KEYS, "scenes")
     for layer in overrides:
-        if fixed := [key for key in layer.keys if normal_name(key) in _FIXED_KEYS]:
+        if fixed := [key for key in layer.keys if normal_name(key) in fixed_keys]:
             raise InputError(f"{layer.source}: the benchmark sets '{fixed[0]}' itself. Use 'render' for other sets.")
     folder = bundled_folder("recipes") / "benchmark"
     _, catalog = load_recipe(folder / "clock.yaml", overrides)
@@ -29,7 +42,8 @@ def benchmark_recipes(families: Sequence[str], overrides: Sequence[Layer]) -> tu
             raise InputError(f"--families: '{name}' is not a family. {suggest(name, known)}")
 
     recipes = []
-    for instrument in ("clock", "gauge"):
+    # Gauges lead, because readers of exported JSON infer the type of `unit` from the first rows.
+    for instrument in ("gauge", "clock"):
         chosen = [name for name in names if known[name].instrument == instrument]
         if names and not chosen:
             continue

@@ -42,8 +42,9 @@ def check_states(recipe: Recipe) -> None:
 def _draw_time(band: StateChoice | None, continuous: bool, stream: Stream) -> float:
     start, minutes = 0.0, float(clock.MINUTES if continuous else clock.MINUTES - 1)
     if band:
-        start, end = map(clock.parse_time, band.range)
-        minutes = (end - start) % clock.MINUTES
+        start, end = map(clock.minute_of_day, band.range)
+        # Twelve hours or more are the whole dial. An end before the start is reached by going round.
+        minutes = min(minutes, end - start if end >= start else (end - start) % clock.MINUTES)
     offset = stream.uniform(0, minutes) if continuous else stream.below(math.floor(minutes) + 1)
     return (start + offset) % clock.MINUTES
 

@@ -109,6 +109,7 @@ class PairSampler:
         slot, shared_view = self._schedule.slot(index, attempt, member)
         twin = self._restyles and member > 0
         style = self._style(slot.group, index, member if twin else 0)
+        style = sampler.last_resort(style, slot.group, index, attempt, twin)
         pose_view, light_view = (slot.view if factor in vary else shared_view for factor in ("pose", "light"))
         look = sampler.appearance(
             slot._replace(view=pose_view), index, attempt, member, light_view=light_view, twin=twin

@@ -78,11 +78,16 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
     return recipe, catalog
 
 
+def _from_home(path: str) -> str:
+    """Unlike Path.expanduser, this leaves the name of an unknown user as it is."""
+    return os.path.expanduser(path)  # noqa: PTH111
+
+
 def _find(reference: str, folder: Path, extender: Path | None = None) -> Path:
     """A file wins over a bundled recipe of the same name, unless it would extend itself."""
     bundled = bundled_recipes()
     name = normal_name(re.sub(r"\.ya?ml$", "", reference, flags=re.IGNORECASE))
-    given = folder / Path(reference).expanduser()
+    given = folder / _from_home(reference)
     for path in (given, Path(f"{given}.yaml"), Path(f"{given}.yml")):
         # Unlike Path.is_file, this answers no for a name too long to be a path.
         if os.path.isfile(path) and not (name in bundled and extender and path.samefile(extender)):  # noqa: PTH113
@@ -134,6 +139,6 @@ def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]
                 sources |= {(key, inner): layer.source for inner in block}
                 value = keys[key] | block if isinstance(keys.get(key), dict) else block
             elif key == "scenes":
-                value = [(layer.folder / Path(str(folder)).expanduser()).resolve() for folder in as_list(value)]
+                value = [(layer.folder / _from_home(str(folder))).resolve() for folder in as_list(value)]
             keys[key] = value
     return keys, sources

@@ -15,7 +15,7 @@ from dialforge.sampling.draw_scale import draw_scale
 from dialforge.sampling.draw_state import draw_state
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.reserve import for_benchmark, for_training
-from dialforge.sampling.schedule import WINDOW_GROUPS, Schedule, Slot
+from dialforge.sampling.schedule import MAX_ATTEMPTS, WINDOW_GROUPS, Schedule, Slot
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Housing, Style
@@ -35,7 +35,7 @@ class Sampler:
     """Each factor has a stream of its own, so changing how one is drawn leaves the others as they were."""
 
     def __init__(self, recipe: Recipe, catalog: Catalog, is_benchmark: bool = False) -> None:
-        self.recipe = recipe
+        self.recipe, self._is_benchmark = recipe, is_benchmark
         self.sections = (for_benchmark if is_benchmark else for_training)(catalog.sections)
         self.schedule = Schedule.of(recipe.plates)
         self.group = lru_cache(8 * WINDOW_GROUPS)(self._draw_group)
@@ -50,7 +50,14 @@ class Sampler:
     def spec(self, index: int, attempt: int = 0) -> Spec:
         slot = self.schedule.slot(index, attempt)
         style = self.style(slot.group, index)
-        return self.compose(self.state(style, index), style, self.appearance(slot, index, attempt))
+        look = self.appearance(slot, index, attempt)
+        return self.compose(self.state(style, index), self.last_resort(style, slot.group, index, attempt), look)
+
+    def last_resort(self, style: Style, group: int, index: int, attempt: int, twin: bool = False) -> Style:
+        """The same style, until every appearance has failed; then new print and pointers in the same housing."""
+        if attempt < MAX_ATTEMPTS or self._is_benchmark:
+            return style
+        return self.style(group, index, "again", attempt, twin, twin=twin, scale=style.scale)
 
     def compose(self, state: float, style: Style, appearance: Appearance) -> Spec:
         return Spec(state, style, appearance, self.recipe.size, self.recipe.cycles.samples)

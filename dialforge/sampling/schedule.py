@@ -13,6 +13,8 @@ SPARE_VIEWS = 4
 _FRAME_EASE = (0.0, 0.4, 0.4, 0.7, 1.0, 1.0)
 _ON_OWN_VIEW = (True, True, False, False, True, False)
 MAX_ATTEMPTS = len(_FRAME_EASE) + 2 * SPARE_VIEWS
+# If no appearance will do, the fault is the print's or the pointers'. One such row must not end a run of millions.
+RESTYLES = 4
 
 
 class Slot(NamedTuple):

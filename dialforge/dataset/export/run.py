@@ -12,6 +12,7 @@ from dialforge.dataset.export.plain import write_imagefolder, write_jsonl, write
 from dialforge.dataset.export.request import Request
 from dialforge.dataset.export.trainers import TRAINERS
 from dialforge.dataset.reader import Dataset
+from dialforge.dataset.verify import is_intact
 from dialforge.errors import InputError, suggest
 from dialforge.files import PARTIAL_SUFFIX
 
@@ -47,6 +48,12 @@ def export(
         raise InputError(
             f"{destination} is among the dataset's shards, where readers would find it. Choose another --out."
         )
+
+    for shard in dataset.manifest.shards:
+        if not is_intact(dataset.folder, shard):
+            raise InputError(
+                f"{dataset.folder / shard.path} is not the shard that was written. See 'dialforge verify'."
+            )
 
     staging = destination.with_name(f".{destination.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
     staging.mkdir(parents=True)
