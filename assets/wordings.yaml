@@ -6,6 +6,7 @@ wordings:
     clock:
       hands: The short hand gives the hour and the long hand gives the minutes.
       second_hand: The thinnest hand counts seconds and does not matter here.
+      alarm_hand: A thin hand marks the alarm and is not the time.
       hour_on: The hour hand points straight at position {hour}.
       hour_between: The hour hand has passed position {hour} and has not reached position {next_hour}.
       minute_on: The minute hand points at position {position}, which stands for {minutes}.
@@ -26,6 +27,7 @@ wordings:
     clock:
       hands: "Indicators: short hand for hours, long hand for minutes."
       second_hand: "Second hand: ignored."
+      alarm_hand: "Thin alarm hand: ignored."
       hour_on: "Hour hand: on position {hour}."
       hour_between: "Hour hand: between position {hour} and position {next_hour}."
       minute_on: "Minute hand: on position {position}, so {minutes}."
@@ -46,6 +48,7 @@ wordings:
     clock:
       hands: I first tell the hands apart. The shorter one is the hour hand and the longer one is the minute hand.
       second_hand: There is also a very thin second hand, which I leave aside.
+      alarm_hand: A thin alarm hand shows too, and I leave it aside.
       hour_on: I see the hour hand exactly on position {hour}.
       hour_between: I see the hour hand after position {hour} and before position {next_hour}, so I take the earlier hour.
       minute_on: The minute hand rests on position {position}. That is {minutes} after the hour.
@@ -66,6 +69,7 @@ wordings:
     clock:
       hands: Hours are read from the shorter hand, minutes from the longer one.
       second_hand: The slender second hand is not part of the reading.
+      alarm_hand: The thin alarm hand is not part of the reading.
       hour_on: The hour hand is aligned with position {hour}.
       hour_between: The hour hand stands between position {hour} and position {next_hour}.
       minute_on: The minute hand is aligned with position {position}, equal to {minutes}.

@@ -59,7 +59,7 @@ class Compare:
     reference_samples: int
 
     def start(self, device: Device, notify: Notify) -> Callable[[tuple[str, Spec]], Comparison]:
-        plates, cycles = open_engine("plates", device), open_engine("cycles", device)
+        plates, cycles = open_engine("plates", device).renderer, open_engine("cycles", device).renderer
 
         def compare(task: tuple[str, Spec]) -> Comparison:
             name, spec = task

@@ -35,9 +35,11 @@ OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="By
 Count = Annotated[str | None, typer.Option("--count", metavar="N", help="The number of rows.")]
 Seed = Annotated[str | None, typer.Option("--seed", metavar="S", help="Another seed gives other rows.")]
 Size = Annotated[str | None, typer.Option("--size", metavar="PX", help="The side of a picture, or WIDTHxHEIGHT.")]
-Engine = Annotated[str | None, typer.Option("--engine", metavar="E", help="plates or cycles.")]
+Engine = Annotated[str | None, typer.Option("--engine", metavar="E", help="plates, cycles, synclock or ctrlclock.")]
 Workers = Annotated[int | None, typer.Option("--workers", metavar="N", help="Processes. By default one a core.")]
-DeviceName = Annotated[Device, typer.Option("--device", case_sensitive=False, help="Where Cycles runs.")]
+DeviceName = Annotated[
+    Device, typer.Option("--device", case_sensitive=False, help="Where Cycles or the diffusion model runs.")
+]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a recipe key, such as appearance.glare=0.5."),

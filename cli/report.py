@@ -83,9 +83,12 @@ def _summary_lines(summary: Summary, folder: Path) -> Iterator[str]:
         devices = ", ".join(sorted({shard.device for shard in manifest.shards}))
         speed = f"{summary.seconds:.1f} s ({_rate(progress.rendered / summary.seconds)})"
         yield f"  rendered  {progress.rendered:,} rows in {speed}; workers: {summary.workers}, on {devices}"
-        yield f"  plates    {manifest.distinct_plates:,} distinct, {progress.bakes:,} baked"
-        reasons = "; ".join(f"{count:,} {fault}" for fault, count in summary.faults.most_common(3))
-        yield f"  redrawn   {summary.faults.total():,} unreadable attempts{f' ({reasons})' if reasons else ''}"
+        if manifest.distinct_plates:
+            yield f"  plates    {manifest.distinct_plates:,} distinct, {progress.bakes:,} baked"
+        redrawn = sum(manifest.redrawn.values())
+        reasons = "; ".join(f"{count:,} {fault}" for fault, count in list(manifest.redrawn.items())[:3])
+        rate = f"{redrawn / (redrawn + manifest.rows):.1%} of all"
+        yield f"  redrawn   {redrawn:,} rejected attempts, {rate}{f' ({reasons})' if reasons else ''}"
     if manifest.kind == "swap":
         yield f"  dropped   {manifest.dropped:,} times whose swap is within {CLOSEST_SWAP} minutes of the truth"
     yield f"  preview   {folder / 'preview.jpg'}"

@@ -6,7 +6,8 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,24 +19,33 @@ from dialforge.engines.devices import Device
 from dialforge.errors import InputError, UnreadableWarning
 from dialforge.factory.hardware import DeviceChoice, choose_gpus, gpus_of_this_process
 from dialforge.factory.jobs import Job
+from dialforge.sampling.engine_settings import CtrlClockSettings
 from dialforge.sampling.recipe_files import Layer, keyword_layer, load_recipe
+from dialforge.sampling.row_plan import RowPlan
 from dialforge.sampling.sampler import Sampler
 from dialforge.sampling.spec import Spec
 
 if TYPE_CHECKING:
-    from dialforge.engines.frame import Engine
+    from dialforge.engines.photo import Engine
 
 Size = int | tuple[int, int]
 _SCALE_TRIES = 64
 
 
 def clock_spec(
-    time: str, *, family: str = "wall", condition: str = "clean", size: Size = 448, seed: int = 0, **appearance: Any
+    time: str,
+    *,
+    family: str = "wall",
+    condition: str = "clean",
+    size: Size = 448,
+    seed: int = 0,
+    engine: str = "plates",
+    **appearance: Any,
 ) -> Spec:
     """A clock that shows `time`, such as "10:08". Other keywords are those of a recipe's `appearance`."""
     keys = {"families": family, "condition": condition, "size": size, "seed": seed, "appearance": appearance}
-    sampler = Sampler(*load_recipe("clock_clean", _layers("clock_spec", keys | {"states": time, "continuous": True})))
-    return replace(sampler.spec(0), state=clock.parse_time(time))
+    layers = _layers("clock_spec", keys | {"engine": engine, "states": time, "continuous": True})
+    return replace(RowPlan(*load_recipe("clock_clean", layers)).sampler.spec(0), state=clock.parse_time(time))
 
 
 def gauge_spec(
@@ -62,18 +72,18 @@ def gauge_spec(
     raise problem
 
 
-def render(spec: Spec, *, engine: str = "plates", device: DeviceChoice = "auto") -> Image.Image:
+def render(spec: Spec, *, engine: str | None = None, device: DeviceChoice = "auto") -> Image.Image:
     """The picture of one Spec, just as a dataset would store it. Warns if a person could not read it."""
-    from dialforge.engines.effects import encode
-    from dialforge.factory.samples import photograph
+    from dialforge.engines.photo import encode
 
     scale = spec.style.scale
     if scale and spec.state not in scale.readings():
         raise InputError(f"{spec.state} is not a reading of this gauge. Take one from spec.style.scale.readings().")
-    pixels, _, verdict = photograph(spec, _engine(engine, device))
-    if verdict.fault:
-        warnings.warn(f"This picture cannot be read: {verdict.fault}.", UnreadableWarning, stacklevel=2)
-    return Image.open(io.BytesIO(encode(pixels, spec.appearance.sensor)))
+    usual = "ctrlclock" if spec.diffusion else "synclock" if spec.is_flat else "plates"
+    photo = _engine(engine or usual, device).photograph(spec)
+    if photo.verdict.fault:
+        warnings.warn(f"This picture cannot be read: {photo.verdict.fault}.", UnreadableWarning, stacklevel=2)
+    return Image.open(io.BytesIO(encode(photo.pixels, spec.appearance.sensor)))
 
 
 def iterate(
@@ -85,11 +95,13 @@ def iterate(
     loaded, catalog = load_recipe(recipe, _layers("iterate", overrides))
     job = Job((loaded,), catalog, kind)
     job.check()
-    source, engine = job.source(0), _engine(loaded.engine, device)
+    source, engine = job.source(0), _engine(loaded.engine, device, loaded.ctrlclock)
+    batch = loaded.ctrlclock.batch if loaded.engine == "ctrlclock" else 1
+    batches = (range(start, min(loaded.count, start + batch)) for start in range(0, loaded.count, batch))
     return (
         decoded(source.row(index, samples))
-        for index in range(loaded.count)
-        for _, samples in readable_samples([index], source.specs, engine, Counter())
+        for indices in batches
+        for index, samples in sorted(readable_samples(indices, source, engine, Counter()), key=itemgetter(0))
     )
 
 
@@ -104,8 +116,13 @@ def _layers(function: str, keys: Mapping[str, Any]) -> list[Layer]:
     return [keyword_layer(f"{function}()", key, value) for key, value in keys.items()]
 
 
-@cache
-def _engine(name: str, device: DeviceChoice) -> "Engine":
+def _engine(name: str, device: DeviceChoice, settings: CtrlClockSettings | None = None) -> "Engine":
+    return _kept_engine(name, device, settings if name == "ctrlclock" else None)
+
+
+@lru_cache(maxsize=3)  # each holds plates or a model
+def _kept_engine(name: str, device: DeviceChoice, settings: CtrlClockSettings | None) -> "Engine":
     from dialforge.engines.registry import open_engine
 
-    return open_engine(name, next(iter(choose_gpus(device, gpus_of_this_process)), Device()))
+    gpus = choose_gpus(device, name, gpus_of_this_process)
+    return open_engine(name, gpus[0] if gpus else Device(), ctrlclock=settings)

@@ -10,6 +10,7 @@ conditions:
     focal_mm: [28, 110]
     offset_x: [-0.8, 0.8]
     offset_y: [-0.8, 0.8]
+    warp: 0.25
 
   illum: &illum
     lighting: {hdri: 5, sky: 2, lamp: 3}
@@ -18,6 +19,7 @@ conditions:
     color_temp_k: [4200, 9500]
     blur: [0, 0.5]
     motion_share: 0.4
+    artefacts: 1
 
   combined:
     <<: [*view, *illum]

@@ -1,7 +1,6 @@
 """Lay out a face: bands, marks, numerals and legends."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -10,11 +9,9 @@ import skia
 
 from dialforge.art.canvas import Artwork, Patch, polar
 from dialforge.art.lettering import Lettering, lettering
-from dialforge.dial.scale import Scale, Tick, format_number, is_multiple, multiples
+from dialforge.dial.scale import Scale, format_number, is_multiple, multiples
 from dialforge.sampling.style import Band, Face, Legend, Marks, Screw, Style
 
-_ROMAN = ("XII", "I", "II", "III", "IIII", "V", "VI", "VII", "VIII", "IX", "X", "XI")
-_NUMERAL_GAP = 0.035
 _WIDEST_LEGEND = 0.66
 _NARROWEST_SQUEEZE = 0.7
 _SCREW_COLOR, _SCREW_SHADE = (0.42, 0.4, 0.36), (0.06, 0.06, 0.055)
@@ -39,35 +36,14 @@ def face_artwork(style: Style) -> Artwork:
     return art
 
 
-def printed_ticks(style: Style) -> Sequence[Tick]:
-    """The marks on the face. A clock's are valued as the hour hand reads them, and end where they began."""
-    if style.scale:
-        return style.scale.ticks()
-    face = style.face
-    minutes = range(0, 61, 5 if face.minor.shape == "none" else 1)
-    return [
-        Tick(12.0 * minute, 6.0 * minute, minute % 5 == 0 and _has_numeral(face, minute // 5)) for minute in minutes
-    ]
-
-
-def _has_numeral(face: Face, hour: int) -> bool:
-    return face.numerals.system != "none" and (hour % 3 == 0 or not face.numerals.quarters_only)
-
-
 def _clock_scale(art: Artwork, face: Face) -> None:
     _marks(art, face, face.minor, [6.0 * minute for minute in range(60) if minute % 5])
-    hours = [30.0 * hour for hour in range(12)]
-    if face.numerals.system == "none":
-        # Without numerals, only a doubled twelve says which way is up.
-        split = math.degrees(0.85 * face.major.width / (face.radius - face.major.length))
-        _marks(art, face, face.major, [-split, split, *hours[1:]])
-    else:
-        _marks(art, face, face.major, hours)
+    _marks(art, face, face.major, face.hour_mark_angles)
     labels = {}
-    for hour, angle in enumerate(hours):
-        if _has_numeral(face, hour):
-            roman = "IV" if hour == 4 and face.numerals.system == "roman_iv" else _ROMAN[hour]
-            labels[angle] = str(hour or 12) if face.numerals.system == "arabic" else roman
+    for hour in range(12):
+        angle = 30.0 * hour
+        if numeral := face.numerals.of_hour(hour):
+            labels[angle] = numeral
         else:
             length = min(face.major.length, 1.5 * face.major.width) if face.major.shape == "dot" else face.major.length
             x, y = polar(face.radius - length / 2, angle)
@@ -121,7 +97,7 @@ def _marks(art: Artwork, face: Face, marks: Marks, angles: list[float]) -> None:
     path = skia.Path()
     for angle in angles:
         path.addPath(mark, skia.Matrix.RotateDeg(-angle))
-    art.fill(path, face.ink)
+    art.fill(path, marks.color or face.ink)
 
 
 def _numerals(art: Artwork, face: Face, labels: dict[float, str], gap_deg: float) -> None:
@@ -129,7 +105,7 @@ def _numerals(art: Artwork, face: Face, labels: dict[float, str], gap_deg: float
         return
     style = face.numerals
     texts = {angle: lettering(label, face.font) for angle, label in labels.items()}
-    edge = face.radius + _NUMERAL_GAP if style.outside else face.radius - face.major.length - _NUMERAL_GAP
+    edge = face.radius + style.gap if style.outside else face.radius - face.major.length - style.gap
     width, height = _numeral_size(face, list(texts.values()), edge, gap_deg)
     for angle, text in texts.items():
         box_width, box_height = text.width * width, text.height * height

@@ -22,6 +22,7 @@ class Receipt(BaseModel):
     plates: list[str]
     credits: list[Credit]
     dropped: int = 0
+    redrawn: dict[str, int] = {}
 
 
 class _Claim(BaseModel):

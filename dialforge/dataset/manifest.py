@@ -40,6 +40,7 @@ class Manifest(BaseModel):
     content_hashes: dict[str, str]
     distinct_plates: int = 0
     dropped: int = 0  # times that a swap dataset passed over, because their swap was too near
+    redrawn: dict[str, int] = {}  # attempts at a row that were thrown away, by reason
     credits: list[Credit] = []
     shards: list[Shard] = []
 

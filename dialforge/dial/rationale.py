@@ -1,6 +1,6 @@
 """The steps from what a picture shows to its answer. Every number in them is true of the picture."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from dialforge.dial import clock
 from dialforge.dial.scale import Scale, exact, format_number, is_multiple
@@ -9,6 +9,7 @@ from dialforge.dial.scale import Scale, exact, format_number, is_multiple
 CLOCK_SENTENCES = {
     "hands": (),
     "second_hand": (),
+    "alarm_hand": (),
     "hour_on": ("hour",),
     "hour_between": ("hour", "next_hour"),
     "minute_on": ("position", "minutes"),
@@ -30,7 +31,7 @@ def _counted(number: float, noun: str) -> str:
     return f"{format_number(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def explain_time(time: float, has_second_hand: bool, wording: Mapping[str, str]) -> str:
+def explain_time(time: float, roles: Collection[str], wording: Mapping[str, str]) -> str:
     hour, minute = divmod(clock.nearest_minute(time), 60)
     position, past = divmod(minute, 5)
     facts = {
@@ -41,7 +42,7 @@ def explain_time(time: float, has_second_hand: bool, wording: Mapping[str, str])
         "past": _counted(past, "minute"),
         "minutes": _counted(minute, "minute"),
     }
-    steps = ["hands", "second_hand"] if has_second_hand else ["hands"]
+    steps = ["hands"] + ["second_hand"] * ("second" in roles) + ["alarm_hand"] * ("decoy" in roles)
     steps += ["hour_between" if minute else "hour_on", "minute_past" if past else "minute_on"]
     return _write(steps, wording, facts, clock.format_time(time))
 

@@ -1,4 +1,4 @@
-"""Which processor Cycles runs on."""
+"""Which processor an engine runs on."""
 
 from dataclasses import dataclass
 

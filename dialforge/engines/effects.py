@@ -1,4 +1,4 @@
-"""The camera: lens blur, exposure, white balance, vignette, sensor noise, tone curve and the file format."""
+"""The camera: lens blur, exposure, white balance, vignette, sensor noise and the tone curve."""
 
 import math
 from functools import cache, lru_cache
@@ -8,23 +8,17 @@ import numpy as np
 
 from dialforge.arrays import Array, kernel
 from dialforge.engines.light import blackbody
-from dialforge.sampling.appearance import Appearance, Blur, Sensor
+from dialforge.sampling.appearance import Appearance, Blur
 
 _F = np.float32
 # The tone curve is a table over the square root of radiance, where photon noise has one size at every level.
 _LEVELS, _TOP_ROOT = 2048, 2.0
-_FULL_NOISE = 0.05
 _PAPER_WHITE = 0.88  # leaves highlights some room above a white face
 _NOISE_BANK = 1 << 18
 
 
 def blur_radius_px(blur: Blur, size: tuple[int, int]) -> float:
     return blur.amount * min(size) * (0.01 if blur.motion_deg is None else 0.015)
-
-
-def noise_levels(sensor: Sensor) -> float:
-    """About the noise's standard deviation in the finished picture, of 255."""
-    return 255 * sensor.noise * _FULL_NOISE
 
 
 def to_srgb(linear: Array) -> Array:
@@ -52,17 +46,10 @@ def develop(radiance: Array, appearance: Appearance) -> Array:
         down.astype(_F),
         _noise_bank(),
         starts.astype(np.int64),
-        _F(sensor.noise * _FULL_NOISE),
+        _F(sensor.noise_levels / 255),
         _tone_curve(round(grade.contrast, 2)),
     )
     return image
-
-
-def encode(image: Array, sensor: Sensor) -> bytes:
-    bgr = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
-    if sensor.jpeg_quality is None:
-        return cv2.imencode(".png", bgr)[1].tobytes()
-    return cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, sensor.jpeg_quality])[1].tobytes()
 
 
 def _blur_kernel(blur: Blur, size: tuple[int, int]) -> Array | None:

@@ -1,4 +1,4 @@
-"""What every engine takes and gives."""
+"""What the two Blender renderers give: light, before any camera effects."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Frame:
     drawing: Drawing
 
 
-class Engine(Protocol):
+class Renderer(Protocol):
     def prepare(self, specs: Sequence[Spec]) -> None:
         """Do ahead what these Specs share. It changes no result."""
 

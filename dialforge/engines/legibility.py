@@ -1,7 +1,6 @@
 """Whether a person could read the answer from the finished picture."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +9,11 @@ from dialforge.art.canvas import Patch
 from dialforge.engines.effects import blur_radius_px
 from dialforge.engines.frame import Drawing
 from dialforge.engines.light import LUMINANCE
+from dialforge.engines.photo import LEAST_VISIBILITY, Verdict
 from dialforge.engines.visibility import look_at_pointers
 from dialforge.sampling.spec import Spec
+from dialforge.sampling.style import READ_ROLES
 
-LEAST_VISIBILITY = 0.75
 _LEAST_CONTRAST = 20.0  # of 255, between ink and ground
 _LEAST_LIKENESS = 0.55  # correlation of the picture with the print that should be there
 _LEAST_DETAIL_PX = 2.5  # across a character, or from one mark to the next
@@ -28,20 +28,12 @@ Flaw = str | None
 _HIDDEN, _SMALL, _FAINT = "hidden", "too small or blurred", "lost in glare, darkness or blur"
 
 
-class Verdict(NamedTuple):
-    visibilities: tuple[float, ...]  # one for each pointer
-    fault: str | None  # why the sample cannot be read
-
-
 def judge(spec: Spec, drawing: Drawing, image: Array) -> Verdict:
     sights = look_at_pointers(spec, drawing, image)
     visibilities = tuple(sight.visibility for sight in sights)
     for pointer, sight in zip(spec.style.pointers, sights, strict=True):
-        if pointer.role in ("hour", "minute", "needle") and not (
-            sight.visibility >= LEAST_VISIBILITY and sight.tip_shows
-        ):
-            name = "needle" if pointer.role == "needle" else f"{pointer.role} hand"
-            return Verdict(visibilities, f"{name} {_HIDDEN if sight.is_hidden else _FAINT}")
+        if pointer.role in READ_ROLES and not (sight.visibility >= LEAST_VISIBILITY and sight.tip_shows):
+            return Verdict(visibilities, f"{pointer.name} {_HIDDEN if sight.is_hidden else _FAINT}")
     flaws = list(zip(drawing.artwork.patches, _flaws(spec, drawing, image), strict=True))
     return Verdict(visibilities, _gauge_fault(spec, flaws) if spec.style.scale else _clock_fault(spec, flaws))
 

@@ -22,6 +22,7 @@ _SYSTEM_LIBRARIES = {
     "libEGL.so.1": "libegl1",
     "libexpat.so.1": "libexpat1",
 }
+_EXTRAS = {"diffusion": ("torch", "transformers", "accelerate", "diffusers", "controlnet-aux")}
 
 
 @cache
@@ -47,3 +48,8 @@ def require_blender() -> None:
         raise DialforgeError(NO_BLENDER)
     if missing := missing_system_packages():
         raise DialforgeError(f"Blender's system libraries are missing. Run: sudo apt-get install {' '.join(missing)}")
+
+
+def require_extra(extra: str) -> None:
+    if missing := [package for package in _EXTRAS[extra] if version_of(package) is None]:
+        raise DialforgeError(f"This needs {', '.join(missing)}. In dialforge's folder, run: pip install '.[{extra}]'")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialforge.arrays import Array, kernel
-from dialforge.engines.effects import blur_radius_px, noise_levels
+from dialforge.engines.effects import blur_radius_px
 from dialforge.engines.frame import Drawing
 from dialforge.engines.geometry.pointers import direction
 from dialforge.engines.geometry.relief import HEIGHT_DETAIL, HEIGHT_LEVELS
@@ -27,7 +27,7 @@ class PointerSight(NamedTuple):
 def look_at_pointers(spec: Spec, drawing: Drawing, image: Array) -> list[PointerSight]:
     """Stretches where another pointer overlaps count neither way: overlapping hands are no fault."""
     margin = 1.5 + blur_radius_px(spec.appearance.blur, spec.size)
-    threshold = _LEAST_CONTRAST + 2 * noise_levels(spec.appearance.sensor)
+    threshold = _LEAST_CONTRAST + 2 * spec.appearance.sensor.noise_levels
     owners = drawing.movement.owner[drawing.pointers.first]
     sights = []
     for index, (pointer, pieces) in enumerate(zip(spec.style.pointers, drawing.movement.pieces, strict=True)):

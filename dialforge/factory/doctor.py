@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from dialforge.engines.system import require_blender, version_of
+from dialforge.engines.system import require_blender, require_extra, version_of
 from dialforge.errors import DialforgeError
 from dialforge.factory.hardware import find_gpus, usable_cores, usable_memory
 from dialforge.factory.pool import call_in_child
@@ -24,7 +24,10 @@ def examine() -> Iterator[Check]:
         "dialforge": lambda: f"{__version__} on Python {platform.python_version()}, {platform.system()}",
         "machine": lambda: f"{usable_cores()} cores, {usable_memory() / 1e9:.0f} GB of memory",
         "Blender": _blender,
-        "GPU": lambda: ", ".join(f"{gpu.name} ({gpu.backend})" for gpu in find_gpus()) or "none; the CPU will render",
+        "GPU": lambda: (
+            ", ".join(f"{gpu.name} ({gpu.backend})" for gpu in find_gpus("cycles")) or "none; the CPU will render"
+        ),
+        "diffusion": _diffusion,
         "scenes": _scenes,
         "plate cache": _cache,
         "test render": lambda: call_in_child(_test_render),
@@ -41,12 +44,20 @@ def _blender() -> str:
     return f"bpy {version_of('bpy')}, with its system libraries"
 
 
+def _diffusion() -> str:
+    try:
+        require_extra("diffusion")
+    except DialforgeError:
+        return "not installed; only ctrlclock needs it: pip install '.[diffusion]'"
+    return f"diffusers {version_of('diffusers')}, torch {version_of('torch')}"
+
+
 def _scenes() -> str:
     from dialforge.factory.provenance import content_hashes
     from dialforge.sampling.catalog import load_catalog
 
     catalog = load_catalog()
-    content_hashes(catalog)
+    content_hashes(catalog, "plates")
     sections = catalog.sections
     return f"{len(sections.families)} families, {len(sections.fonts)} fonts, {len(sections.hdris)} HDRIs"
 
@@ -68,6 +79,6 @@ def _test_render() -> str:
     from dialforge.sampling.sampler import Sampler
 
     spec = Sampler(*load_recipe("clock_clean", [keyword_layer("doctor", "size", 64)])).spec(0)
-    if not open_engine("cycles", Device()).render(spec).radiance.std() > 0.01:
+    if not open_engine("cycles", Device()).photograph(spec).pixels.std() > 2:
         raise DialforgeError("Cycles rendered a blank picture. Reinstall bpy.")
     return "Cycles drew a clock on the CPU"

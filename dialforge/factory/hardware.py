@@ -5,11 +5,12 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
 
 from dialforge.engines.devices import Device
-from dialforge.engines.system import require_blender
+from dialforge.engines.system import require_blender, require_extra
 from dialforge.errors import InputError, suggest
 from dialforge.factory.pool import Seat, call_in_child
 
@@ -45,23 +46,40 @@ def usable_memory() -> float:
     return min(limits)
 
 
-def gpus_of_this_process() -> list[Device]:
-    from dialforge.engines.blender.runtime import find_gpus
+def gpus_of_this_process(engine: str) -> list[Device]:
+    if engine != "ctrlclock":
+        from dialforge.engines.blender.runtime import find_gpus
 
-    return find_gpus()
+        return find_gpus()
+    import torch
 
-
-def find_gpus() -> list[Device]:
-    """Asked of a child, since a process that has loaded Blender cannot safely start others."""
-    require_blender()
-    return call_in_child(gpus_of_this_process)
+    return [Device("CUDA", str(card), torch.cuda.get_device_name(card)) for card in range(torch.cuda.device_count())]
 
 
-def choose_gpus(device: DeviceChoice, find: Callable[[], list[Device]]) -> tuple[Device, ...]:
+def find_gpus(engine: str) -> list[Device]:
+    """Asked of a child, since a process that has loaded Blender or CUDA cannot safely start others."""
+    if engine != "ctrlclock":
+        require_blender()
+    return call_in_child(partial(gpus_of_this_process, engine))
+
+
+def choose_gpus(device: DeviceChoice, engine: str, find: Callable[[str], list[Device]]) -> tuple[Device, ...]:
     if device not in get_args(DeviceChoice):
         raise InputError(f"'{device}' is not a device. {suggest(device, get_args(DeviceChoice))}")
-    require_blender()
-    gpus = () if device == "cpu" else tuple(find())
+    if engine == "synclock":
+        if device == "gpu":
+            raise InputError("--device gpu: the synclock engine runs on the CPU only. Use --device cpu.")
+        return ()
+    if engine == "ctrlclock":
+        require_extra("diffusion")
+    else:
+        require_blender()
+    gpus = () if device == "cpu" else tuple(find(engine))
+    if engine == "ctrlclock" and device != "cpu" and not gpus:
+        raise InputError(
+            "The ctrlclock engine runs on CUDA, and PyTorch finds no CUDA GPU here. "
+            "With --device cpu it runs without one, at many minutes a picture."
+        )
     if device == "gpu" and not gpus:
         raise InputError("--device gpu: Cycles finds no OptiX, CUDA, HIP or Metal GPU here. Use --device cpu.")
     return gpus
@@ -76,10 +94,12 @@ class Hardware:
     def choose(device: DeviceChoice, workers: int | None, engine: str) -> "Hardware":
         if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
-        gpus = choose_gpus(device, find_gpus)
+        gpus = choose_gpus(device, engine, find_gpus)
         usual = max(1, int(min(usable_cores(), usable_memory() / _WORKER_BYTES)))
         if gpus and engine == "cycles":
             usual = min(usual, _CYCLES_WORKERS_PER_GPU * len(gpus))
+        if engine == "ctrlclock":
+            usual = max(1, len(gpus))
         return Hardware(workers or usual, gpus)
 
     def seats(self, tasks: int) -> list[Seat]:

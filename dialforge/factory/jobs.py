@@ -1,6 +1,5 @@
 """A Job says what to make. It travels to the workers, which load the engines."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -25,11 +24,6 @@ _TRIAL_ROWS = 300
 class Advance(NamedTuple):
     rows: int
     bakes: int
-
-
-class ShardResult(NamedTuple):
-    receipt: Receipt
-    faults: Counter[str]
 
 
 @dataclass
@@ -79,11 +73,12 @@ class ShardWork:
     job: Job
     folder: Path
 
-    def start(self, device: Device, notify: Notify) -> Callable[[ShardTask], ShardResult]:
+    def start(self, device: Device, notify: Notify) -> Callable[[ShardTask], Receipt]:
         from dialforge.engines.registry import open_engine
         from dialforge.factory.shard import render_shard
 
-        engine = open_engine(self.job.engine, device, on_bake=lambda: notify(Advance(0, 1)))
+        settings = self.job.recipes[0].ctrlclock
+        engine = open_engine(self.job.engine, device, on_bake=lambda: notify(Advance(0, 1)), ctrlclock=settings)
         source = cache(self.job.source)
         label = f"{device.backend}: {device.name}" if device.is_gpu else device.backend
         return lambda task: render_shard(

@@ -31,11 +31,11 @@ class _PreviewWork:
         source = self.job.source(0)
         width, height = source.recipe.size
         detail = min(1.0, round((_PLATE_PIXELS / (width * height)) ** 0.5, 2))
-        engine = open_engine("plates", device, detail, on_bake=lambda: notify(Advance(0, 1)))
+        engine = open_engine(self.job.engine, device, detail, lambda: notify(Advance(0, 1)), source.recipe.ctrlclock)
 
         def tiles(indices: list[int]) -> dict[int, Tile]:
             made = {}
-            for index, samples in readable_samples(indices, source.specs, engine, Counter()):
+            for index, samples in readable_samples(indices, source, engine, Counter()):
                 (made[index],) = tiles_of(source.row(index, samples))
                 notify(Advance(1, 0))
             return made
@@ -46,12 +46,13 @@ class _PreviewWork:
 def write_preview(
     job: Job, path: Path, device: DeviceChoice, workers: int | None, on_progress: Callable[[Progress], None]
 ) -> None:
-    """Rows of the recipe's first few groups, shaded from small plates whatever its engine."""
+    """Rows of the recipe's first few groups, from small plates where its engine would use Blender."""
     if path.suffix.lower() not in _FORMATS or path.is_dir():
         raise InputError(f"--out {path}: name a .jpg or .png file, or a folder.")
     recipe = job.recipes[0]
     cycles = recipe.cycles.model_copy(update={"samples": min(recipe.cycles.samples, _MOST_SAMPLES)})
-    job = Job((recipe.model_copy(update={"cycles": cycles}),), job.catalog)
+    engine = "plates" if recipe.engine == "cycles" else recipe.engine
+    job = Job((recipe.model_copy(update={"cycles": cycles, "engine": engine}),), job.catalog)
     window_rows = Schedule.of(recipe.plates).window_rows
     tasks = [
         [
@@ -60,7 +61,7 @@ def write_preview(
         ]
         for group in range(_GROUPS)
     ]
-    seats = Hardware.choose(device, workers, "plates").seats(len(tasks))
+    seats = Hardware.choose(device, workers, engine).seats(len(tasks))
     path.parent.mkdir(parents=True, exist_ok=True)
     progress = Progress(_GROUPS * _ROWS_EACH, 0, on_progress)
     on_progress(progress)

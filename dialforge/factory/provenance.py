@@ -2,27 +2,35 @@
 
 import json
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Credit, Shard
 from dialforge.dataset.schema import Row
 from dialforge.engines.system import version_of
 from dialforge.sampling.catalog import Catalog
+from dialforge.sampling.draw_flat_style import HERSHEY
+from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.resources import content_hash, font_file, hdri_path
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Font
 from dialforge.version import __version__
 
-_LIBRARIES = ("bpy", "numba", "numpy", "opencv-python-headless", "pyarrow", "skia-python")
+_LIBRARIES = ("numpy", "opencv-python-headless", "pyarrow")
+_OF_BLENDER = ("bpy", "numba", "skia-python")
+_OF_DIFFUSION = ("controlnet-aux", "diffusers", "torch", "transformers")
+_HERSHEY = Credit(kind="font", name="Hershey", author="A. V. Hershey; as built into OpenCV", licence="Apache-2.0")
 
 
-def versions() -> dict[str, str]:
-    libraries = {name: version for name in _LIBRARIES if (version := version_of(name))}
+def versions(recipe: Recipe) -> dict[str, str]:
+    used = _LIBRARIES + _OF_BLENDER * (recipe.drawn_by != "synclock") + _OF_DIFFUSION * (recipe.engine == "ctrlclock")
+    libraries = {name: version for name in sorted(used) if (version := version_of(name))}
     return {"dialforge": __version__, "python": platform.python_version(), **libraries}
 
 
-def content_hashes(catalog: Catalog) -> dict[str, str]:
+def content_hashes(catalog: Catalog, drawn_by: str) -> dict[str, str]:
+    if drawn_by == "synclock":
+        return catalog.hashes
     fonts = (Font(font.package, weight) for font in catalog.sections.fonts.values() for weight in font.weights)
     files = [("fonts", font_file(font).path) for font in fonts]
     files += [("hdris", hdri_path(hdri.blender)) for hdri in catalog.sections.hdris.values()]
@@ -34,28 +42,45 @@ class Usage:
 
     def __init__(self) -> None:
         self._dropped = 0
-        self._plates: set[str] = set()
+        self._plates: set[str | None] = set()
         self._fonts: set[Font] = set()
         self._hdris: set[str | None] = set()
+        self._models: set[str | None] = set()
 
     def add(self, row: Row, specs: Iterable[Spec]) -> None:
         if "rejected" in row:
             self._dropped += json.loads(row["extra"])["dropped"]
         for spec in specs:
-            self._plates.add(spec.scene.id)
+            self._plates.add(spec.plate_id)
             self._fonts.update((spec.style.face.font, *(legend.font for legend in spec.style.face.legends)))
             self._hdris.add(spec.appearance.light.hdri)
+            if spec.diffusion:
+                self._models.update((spec.diffusion.model, spec.diffusion.controlnet, spec.diffusion.vae))
 
-    def receipt(self, shard: Shard, catalog: Catalog) -> Receipt:
-        credits = {
-            Credit(kind="font", name=file.name, author=file.copyright, licence=file.licence)
-            for file in map(font_file, self._fonts)
-        } | {
+    def receipt(self, shard: Shard, catalog: Catalog, redrawn: Mapping[str, int]) -> Receipt:
+        credits = [*map(_font_credit, self._fonts), *(_model_credit(name, catalog) for name in self._models if name)]
+        credits += [
             Credit(kind="HDRI", name=name, author=hdri.credit, licence=hdri.licence)
             for name, hdri in catalog.sections.hdris.items()
             if hdri.blender in self._hdris
-        }
-        return Receipt(shard=shard, plates=sorted(self._plates), credits=in_order(credits), dropped=self._dropped)
+        ]
+        plates = sorted(filter(None, self._plates))
+        return Receipt(
+            shard=shard, plates=plates, credits=in_order(credits), dropped=self._dropped, redrawn=dict(redrawn)
+        )
+
+
+def _font_credit(font: Font) -> Credit:
+    if font.family.startswith(HERSHEY):
+        return _HERSHEY
+    file = font_file(font)
+    return Credit(kind="font", name=file.name, author=file.copyright, licence=file.licence)
+
+
+def _model_credit(name: str, catalog: Catalog) -> Credit:
+    known = {model.hub: (model.credit, model.licence) for model in catalog.sections.models.values()}
+    author, licence = known.get(name, ("not known", "see the model's own card"))
+    return Credit(kind="model", name=name, author=author, licence=licence)
 
 
 def in_order(credits: Iterable[Credit]) -> list[Credit]:

@@ -1,5 +1,7 @@
 """Write a dataset's manifest, card and preview from the receipts of its shards."""
 
+import shutil
+from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 from dialforge.dataset.card import dataset_card
 from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tiles_of
 from dialforge.dataset.ledger import Receipt
-from dialforge.dataset.manifest import Manifest
+from dialforge.dataset.manifest import MANIFEST, Manifest
 from dialforge.dataset.shards import read_shard
 from dialforge.factory.jobs import Job
 from dialforge.factory.plan import Plan
@@ -25,12 +27,12 @@ def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path)
         benchmark_version=BENCHMARK_VERSION if job.kind == "benchmark" else None,
         complete=rows == plan.rows,
         rows=rows,
-        # Where the user keeps their scenes is not the dataset's business; their content is hashed.
-        recipes=[recipe.model_dump(mode="json", exclude={"scenes"}) for recipe in plan.recipes],
-        versions=versions(),
-        content_hashes=content_hashes(job.catalog),
+        recipes=[recipe.settings() for recipe in plan.recipes],
+        versions=versions(job.recipes[0]),
+        content_hashes=content_hashes(job.catalog, job.recipes[0].drawn_by),
         distinct_plates=len({plate for receipt in ordered for plate in receipt.plates}),
         dropped=sum(receipt.dropped for receipt in ordered),
+        redrawn=dict(sum((Counter(receipt.redrawn) for receipt in ordered), Counter()).most_common()),
         credits=in_order(credit for receipt in ordered for credit in receipt.credits),
         shards=[receipt.shard for receipt in ordered],
     )
@@ -50,3 +52,10 @@ def _preview(manifest: Manifest, folder: Path) -> bytes:
     each = -(-rows // count)
     chosen = (row for shard in spread for row in islice(read_shard(folder / shard.path), each))
     return contact_sheet([tile for row in islice(chosen, rows) for tile in tiles_of(row)])
+
+
+def withdraw(folder: Path) -> None:
+    """Remove what `publish` wrote for a dataset without a shard, so that a mended recipe can have the folder."""
+    for name in (MANIFEST, "README.md"):
+        (folder / name).unlink(missing_ok=True)
+    shutil.rmtree(folder / "data", ignore_errors=True)

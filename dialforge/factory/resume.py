@@ -1,6 +1,7 @@
 """Decide whether a job may write into a folder, and which of its shards are already there."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -50,10 +51,11 @@ def finished_shards(plan: Plan, job: Job, stored: Manifest | None, ledger: Ledge
         if shard and shard.rows == task.rows and is_intact(ledger.folder, shard):
             if not receipt:
                 # The dataset was copied without its dot-folder.
-                usage = Usage()
+                usage, redrawn = Usage(), Counter[str]()
                 for row in read_shard(ledger.folder / task.path):
                     usage.add(row, (Spec.from_json(sample["spec"]) for sample in members(row)))
-                ledger.record(receipt := usage.receipt(shard, job.catalog))
+                    redrawn["reason not kept"] += json.loads(members(row)[0]["extra"])["attempt"]
+                ledger.record(receipt := usage.receipt(shard, job.catalog, +redrawn))
             finished[task.path] = receipt
     return finished
 
@@ -76,11 +78,11 @@ def _refuse_other_rows(job: Job, stored: Manifest, folder: Path) -> None:
     for recipe, before in zip(job.recipes, stored.recipes, strict=True):
         if changes := list(_changes(before, recipe.row_settings())):
             raise InputError(f"{folder} was made with another recipe ({'; '.join(changes[:4])}). {_ELSEWHERE}.")
-    for name, version in versions().items():
+    for name, version in versions(job.recipes[0]).items():
         if name in _BINDING_VERSIONS and stored.versions.get(name) != version:
             made_with = f"{name} {stored.versions.get(name)}, and this is {version}"
             raise InputError(f"{folder} was made with {made_with}. {_ELSEWHERE}, or install that version.")
-    hashes = content_hashes(job.catalog)
+    hashes = content_hashes(job.catalog, job.recipes[0].drawn_by)
     if edited := sorted(
         name for name in hashes | stored.content_hashes if hashes.get(name) != stored.content_hashes.get(name)
     ):
@@ -93,7 +95,7 @@ def _refuse_other_rows(job: Job, stored: Manifest, folder: Path) -> None:
 def _changes(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
     for key, value in now.items():
         old = before.get(key)
-        if isinstance(value, dict) and isinstance(old, dict) and value.keys() == old.keys():
+        if isinstance(value, dict) and isinstance(old, dict) and (value.keys() == old.keys() or key == "ctrlclock"):
             yield from _changes(old, value, f"{prefix}{key}.")
         elif old != value:
             was, becomes = (json.dumps(one, ensure_ascii=False) for one in (old, value))

@@ -4,20 +4,22 @@ import json
 
 import numpy as np
 
-from dialforge.art.face import printed_ticks
 from dialforge.dataset.schema import Row
 from dialforge.dial import clock
 from dialforge.dial.rationale import explain_reading, explain_time
-from dialforge.engines.geometry.pointers import pivot_and_tip
 from dialforge.factory.samples import Sample
 from dialforge.sampling.appearance import Appearance, severity_bucket
 from dialforge.sampling.asset_models import WordingModel
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.spec import Spec
 
+_WITHOUT_A_CAMERA = dict.fromkeys(("distance", "focal_mm", "offset_x", "offset_y", "color_temp_k")) | {
+    "blur_kind": "box"
+}
+
 
 def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingModel, **extra: object) -> Row:
-    spec, scene = sample.spec, sample.spec.scene
+    spec = sample.spec
     suffix = "png" if spec.appearance.sensor.jpeg_quality is None else "jpg"
     return {
         "id": row_id,
@@ -35,19 +37,19 @@ def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingMode
         **reading_columns(spec, wording),
         "pointers": _pointers(sample),
         "ticks": _ticks(sample),
-        "homography": sample.camera.homography.ravel().tolist(),
+        "homography": sample.layout.homography().ravel().tolist(),
         "distortion": None,
-        "bbox": list(sample.camera.box_of(spec.style.housing)),
+        "bbox": list(sample.layout.box),
         "appearance": _appearance(spec.appearance),
         "view_severity": round(spec.appearance.view_severity, 4),
         "illum_severity": round(spec.appearance.illum_severity, 4),
         "state_id": spec.state_id,
         "style_id": spec.style_id,
         "appearance_id": spec.appearance_id,
-        "plate_id": scene.id,
-        "group_id": scene.group_id,
+        "plate_id": spec.plate_id,
+        "group_id": spec.group_id,
         "spec": spec.to_json(),
-        "extra": json.dumps({"attempt": sample.attempt, **extra}),
+        "extra": json.dumps({**sample.notes, **extra}),
         "view_bucket": severity_bucket(spec.appearance.view_severity),
         "illum_bucket": severity_bucket(spec.appearance.illum_severity),
     }
@@ -64,7 +66,6 @@ def reading_columns(spec: Spec, wording: WordingModel) -> Row:
             "interval": list(scale.interval(spec.state)),
             "rationale": explain_reading(spec.state, scale, wording.gauge),
         }
-    has_second_hand = any(pointer.role == "second" for pointer in spec.style.pointers)
     return {
         "prompt": wording.clock_prompt,
         "unit": None,
@@ -72,7 +73,7 @@ def reading_columns(spec: Spec, wording: WordingModel) -> Row:
         "scale_max": float(clock.MINUTES),
         "scale_step": 1.0,
         "interval": list(clock.interval(spec.state)),
-        "rationale": explain_time(spec.state, has_second_hand, wording.clock),
+        "rationale": explain_time(spec.state, [pointer.role for pointer in spec.style.pointers], wording.clock),
     }
 
 
@@ -80,24 +81,24 @@ def _pointers(sample: Sample) -> list[Row]:
     rows = []
     for pointer, visibility in zip(sample.spec.style.pointers, sample.visibilities, strict=True):
         angle = sample.spec.angle_of(pointer)
-        pivot, tip = sample.camera.project(pivot_and_tip(pointer, angle)).round(3).tolist()
+        pivot, tip = sample.layout.pivot_and_tip(pointer, angle).round(3).tolist()
         rows.append({"role": pointer.role, "angle_deg": angle, "pivot": pivot, "tip": tip, "visibility": visibility})
     return rows
 
 
 def _ticks(sample: Sample) -> list[Row]:
-    ticks = printed_ticks(sample.spec.style)
+    ticks = sample.spec.style.ticks()
     angles = np.radians([tick.angle_deg for tick in ticks])
     on_face = sample.spec.style.face.mark_radius * np.column_stack([np.sin(angles), np.cos(angles)])
     return [
         {"value": tick.value, "angle_deg": tick.angle_deg, "point": point, "labelled": tick.labelled}
-        for tick, point in zip(ticks, sample.camera.project_face(on_face).round(3).tolist(), strict=True)
+        for tick, point in zip(ticks, sample.layout.project(on_face).round(3).tolist(), strict=True)
     ]
 
 
 def _appearance(look: Appearance) -> Row:
     pose, zoom = look.pose, look.framing.zoom
-    return {
+    columns = {
         "yaw_deg": pose.yaw_deg,
         "pitch_deg": pose.pitch_deg,
         "roll_deg": round(look.roll_deg, 4),
@@ -118,3 +119,4 @@ def _appearance(look: Appearance) -> Row:
         "occlusion": 0.0,
         "mirrored": False,
     }
+    return columns | _WITHOUT_A_CAMERA if look.flat else columns

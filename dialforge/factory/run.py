@@ -1,7 +1,6 @@
 """Make a dataset, or finish one."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -9,11 +8,11 @@ from pathlib import Path
 
 from dialforge.dataset.ledger import Ledger
 from dialforge.dataset.manifest import Manifest
-from dialforge.engines.plates.cache import PlateCache
+from dialforge.errors import DialforgeError
 from dialforge.factory.hardware import DeviceChoice, Hardware
 from dialforge.factory.jobs import Job, Progress, ShardWork
 from dialforge.factory.pool import run_tasks
-from dialforge.factory.publish import publish
+from dialforge.factory.publish import publish, withdraw
 from dialforge.factory.resume import finished_shards, settle_plan
 
 
@@ -21,7 +20,6 @@ from dialforge.factory.resume import finished_shards, settle_plan
 class Summary:
     manifest: Manifest
     progress: Progress
-    faults: Counter[str]
     workers: int
     seconds: float
 
@@ -38,7 +36,9 @@ def run_job(
     job.check()
     settle_plan(job, folder, workers or 1)
     hardware = Hardware.choose(device, workers, job.engine)
-    if job.engine == "plates":
+    if job.recipes[0].drawn_by == "plates":
+        from dialforge.engines.plates.cache import PlateCache
+
         PlateCache()
     plan, _ = settle_plan(job, folder, hardware.workers)
     ledger = Ledger(folder)
@@ -52,18 +52,20 @@ def run_job(
                 publish(job, plan, receipts, folder)
                 (folder / "data").mkdir(exist_ok=True)
         progress = Progress(plan.rows, plan.rows - sum(task.rows for task in tasks), on_progress)
-        seats, faults = hardware.seats(len(tasks)), Counter[str]()
+        seats = hardware.seats(len(tasks))
 
         on_progress(progress)
         try:
             with closing(run_tasks(ShardWork(job, folder), tasks, seats, progress.advance)) as results:
-                for result in results:
-                    ledger.record(result.receipt)
-                    receipts[result.receipt.shard.path] = result.receipt
-                    faults += result.faults
-        except BaseException:
+                for receipt in results:
+                    ledger.record(receipt)
+                    receipts[receipt.shard.path] = receipt
+        except BaseException as error:
             with suppress(OSError):
-                publish(job, plan, receipts, folder)
+                if isinstance(error, DialforgeError) and not stored and not any(folder.glob("data/*.parquet")):
+                    withdraw(folder)
+                else:
+                    publish(job, plan, receipts, folder)
             raise
         manifest = publish(job, plan, receipts, folder)
-    return Summary(manifest, progress, faults, len(seats), time.monotonic() - started)
+    return Summary(manifest, progress, len(seats), time.monotonic() - started)

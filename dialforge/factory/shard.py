@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Shard
 from dialforge.dataset.schema import Row
 from dialforge.dataset.shards import ROW_GROUP_ROWS, write_shard
-from dialforge.engines.frame import Engine
-from dialforge.factory.jobs import ShardResult
+from dialforge.engines.photo import Engine
 from dialforge.factory.plan import ShardTask, most_row_bytes
 from dialforge.factory.provenance import Usage
 from dialforge.factory.samples import readable_samples
@@ -20,7 +20,7 @@ _MOST_ROW_GROUP_BYTES = 80_000_000
 
 def render_shard(
     task: ShardTask, source: RowSource, engine: Engine, folder: Path, device: str, on_row: Callable[[], None]
-) -> ShardResult:
+) -> Receipt:
     faults: Counter[str] = Counter()
     usage = Usage()
     row_bytes = most_row_bytes(source.recipe, len(source.specs(task.start, 0)))
@@ -30,7 +30,7 @@ def render_shard(
         for start in range(task.start, task.stop, group_rows):
             indices = range(start, min(task.stop, start + group_rows))
             rows = {}
-            for index, samples in readable_samples(indices, source.specs, engine, faults):
+            for index, samples in readable_samples(indices, source, engine, faults):
                 rows[index] = source.row(index, samples)
                 usage.add(rows[index], (sample.spec for sample in samples))
                 on_row()
@@ -40,4 +40,4 @@ def render_shard(
     rows = write_shard(path, source.schema, row_groups())
     split, size = source.recipe.split, path.stat().st_size
     shard = Shard(path=task.path, split=split, rows=rows, bytes=size, sha256=sha256_of(path), device=device)
-    return ShardResult(usage.receipt(shard, source.catalog), faults)
+    return usage.receipt(shard, source.catalog, faults)

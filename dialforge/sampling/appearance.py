@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from dialforge.sampling.style import Part
+from dialforge.sampling.style import Color, Part
+
+Point = tuple[float, float]
 
 # How far a frame may stray from its plate's view. The plate's margin is sized to cover these.
 MAX_FRAME_TURN_DEG = 2.0
@@ -97,6 +99,42 @@ class Sensor:
     seed: int = 0
     jpeg_quality: int | None = None  # None: PNG
 
+    @property
+    def noise_levels(self) -> float:
+        """About the noise's standard deviation in the finished picture, of 255."""
+        return 12.75 * self.noise
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A stray line. Its ends and width are shares of the canvas."""
+
+    start: Point
+    end: Point
+    width: float
+    color: Color
+
+
+@dataclass(frozen=True)
+class Shadow:
+    """A darker copy of a hand, moved by so many dial radii."""
+
+    pointer: int
+    offset: Point
+    opacity: float
+
+
+@dataclass(frozen=True)
+class Flat:
+    """What SynClock has in place of a setting, a camera and a light."""
+
+    background: Color
+    corners: tuple[Point, ...] = ((0, 0), (1, 0), (1, 1), (0, 1))  # where the canvas's corners go, from the top left
+    shadows: tuple[Shadow, ...] = ()
+    strokes: tuple[Stroke, ...] = ()
+    gain: Color = (1.0, 1.0, 1.0)
+    downscale: float = 1.0
+
 
 @dataclass(frozen=True)
 class Appearance:
@@ -108,6 +146,8 @@ class Appearance:
     blur: Blur = Blur()
     sensor: Sensor = Sensor()
     second_hand_deg: float = 0.0
+    decoy_deg: float = 0.0
+    flat: Flat | None = None
 
     @property
     def roll_deg(self) -> float:

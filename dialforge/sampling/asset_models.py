@@ -167,6 +167,34 @@ def _sentences(expected: Mapping[str, tuple[str, ...]]) -> AfterValidator:
     return AfterValidator(check)
 
 
+_SLOTS = ("subject", "style", "material", "setting", "lighting")
+Phrase = Annotated[str, Field(min_length=1, max_length=300)]
+Phrases = Annotated[tuple[Phrase, ...], one_or_more, Field(min_length=1)]
+Template = Annotated[Phrase, AfterValidator(lambda text: _check_placeholders(text, _SLOTS))]
+
+
+class GrammarModel(Model):
+    """Prompts for diffusion. The `bare` texts ask for a dial without pointers."""
+
+    templates: Annotated[tuple[Template, ...], one_or_more, Field(min_length=1)]
+    subject: Phrase
+    bare_subject: Phrase
+    negative: Phrase
+    bare_negative: Phrase
+    styles: Phrases
+    materials: Phrases
+    settings: Phrases
+    lighting: Phrases
+
+
+class WeightsModel(Model):
+    """Whom to credit for a diffusion model."""
+
+    hub: str
+    credit: str
+    licence: str
+
+
 class WordingModel(Model):
     """One voice: how it asks the question and how it explains the answer."""
 

@@ -34,7 +34,9 @@ def benchmark_recipes(families: Sequence[str], overrides: Sequence[Layer]) -> tu
         if fixed := [key for key in layer.keys if normal_name(key) in fixed_keys]:
             raise InputError(f"{layer.source}: the benchmark sets '{fixed[0]}' itself. Use 'render' for other sets.")
     folder = bundled_folder("recipes") / "benchmark"
-    _, catalog = load_recipe(folder / "clock.yaml", overrides)
+    trial, catalog = load_recipe(folder / "clock.yaml", overrides)
+    if trial.engine not in ("plates", "cycles"):
+        raise InputError(f"--engine: the benchmark is made by plates or cycles. Use 'render' for {trial.engine}.")
     known = catalog.sections.families
     names = [normal_name(name) for name in families]
     for name in names:

@@ -12,6 +12,7 @@ from dialforge.sampling import yaml_text
 from dialforge.sampling.asset_models import (
     BezelModel,
     FontModel,
+    GrammarModel,
     HdriModel,
     MaterialModel,
     PaletteModel,
@@ -19,6 +20,7 @@ from dialforge.sampling.asset_models import (
     QuantityModel,
     RigModel,
     Texts,
+    WeightsModel,
     WordingModel,
 )
 from dialforge.sampling.family_models import FamilyModel, SettingModel
@@ -42,6 +44,8 @@ class Sections(Model):
     fonts: dict[str, FontModel]
     hdris: dict[str, HdriModel]
     wordings: dict[str, WordingModel]
+    prompts: dict[str, GrammarModel]
+    models: dict[str, WeightsModel]
 
 
 @dataclass(frozen=True)

@@ -148,8 +148,12 @@ def _to_color(value: object) -> tuple[float, ...]:
     match = re.fullmatch(r"#?([0-9a-f]{6})", str(value).strip().lower())
     if not match:
         raise ValueError(f"must be a colour of six hex digits, such as f4f1e8, not {shown(value)}. A '#' needs quotes.")
-    encoded = (byte / 255 for byte in bytes.fromhex(match[1]))
-    return tuple(round(c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4, 4) for c in encoded)
+    return from_srgb(*(byte / 255 for byte in bytes.fromhex(match[1])))
+
+
+def from_srgb(*encoded: float) -> tuple[float, float, float]:
+    red, green, blue = (round(c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4, 4) for c in encoded)
+    return red, green, blue
 
 
 Chance = Annotated[float, number(0, 1)]

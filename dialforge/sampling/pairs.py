@@ -106,7 +106,7 @@ class PairSampler:
 
     def _member(self, index: int, attempt: int, member: int, anchor: Spec | None) -> Spec:
         sampler, vary = self.sampler, self.settings.vary
-        slot, shared_view = self._schedule.slot(index, attempt, member)
+        slot, shared_view = self._schedule.slot(index, sampler.stage(attempt), member)
         twin = self._restyles and member > 0
         style = self._style(slot.group, index, member if twin else 0)
         style = sampler.last_resort(style, slot.group, index, attempt, twin)
@@ -119,6 +119,10 @@ class PairSampler:
         return sampler.compose(anchor.state, style, self._keep_unvaried(look, anchor.appearance))
 
     def _keep_unvaried(self, look: Appearance, anchor: Appearance) -> Appearance:
+        if look.flat and anchor.flat:
+            posed, lit = (look if factor in self.settings.vary else anchor for factor in ("pose", "light"))
+            assert posed.flat and lit.flat
+            look = replace(look, pose=posed.pose, flat=replace(lit.flat, corners=posed.flat.corners))
         if "pose" not in self.settings.vary:
             look = replace(look, framing=anchor.framing)
         if "light" not in self.settings.vary:

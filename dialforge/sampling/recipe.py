@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from dialforge.files import short_hash
 from dialforge.sampling.asset_models import ScaleEnd, Text, check_range
+from dialforge.sampling.engine_settings import CtrlClockSettings, SynClockSettings
 from dialforge.sampling.fields import (
     Chance,
     Model,
@@ -28,7 +29,7 @@ from dialforge.sampling.fields import (
 )
 from dialforge.sampling.style import Instrument
 
-Engine = Literal["plates", "cycles"]
+Engine = Literal["plates", "cycles", "synclock", "ctrlclock"]
 ImageFormat = Literal["jpeg", "png"]
 Factor = Literal["pose", "light", "style"]
 NegativeLook = Literal["anchor", "positive", "fresh"]
@@ -56,6 +57,9 @@ class AppearanceRanges(Model):
     vignette: Annotated[Span, span(0, 1)] = (0, 0.2)
     noise: Annotated[Span, span(0, 1)] = (0.02, 0.12)
     jpeg_quality: Annotated[Span, span(20, 100)] = (85, 95)
+    # SynClock's camera and light: how far a corner may move, and a factor on the chance of each of its artefacts.
+    warp: Annotated[float, number(0, 0.25)] = 0.03
+    artefacts: Chance = 0
 
 
 class ScaleChoice(Model):
@@ -180,15 +184,34 @@ class Recipe(Model):
     pairs: PairSettings = Field(default_factory=PairSettings)
     plates: PlateSettings = Field(default_factory=PlateSettings)
     cycles: CyclesSettings = Field(default_factory=CyclesSettings)
+    synclock: SynClockSettings = Field(default_factory=SynClockSettings)
+    ctrlclock: CtrlClockSettings = Field(default_factory=CtrlClockSettings)
     shard_rows: Annotated[int, integer(1, 1_000_000)] | None = None
 
+    @property
+    def drawn_by(self) -> Engine:
+        """The engine that makes the exact picture."""
+        if self.engine != "ctrlclock":
+            return self.engine
+        return "synclock" if self.ctrlclock.source == "opencv" else self.ctrlclock.source
+
+    def settings(self) -> dict[str, Any]:
+        """As a dataset records them. The folders in `scenes` count by their content, not their place."""
+        return self.model_dump(mode="json", exclude={"scenes", *self._unused_blocks})
+
     def row_settings(self) -> dict[str, Any]:
-        """All that decides what row i is. The folders in `scenes` count by their content, not their place."""
-        return self.model_dump(mode="json", exclude=_BESIDE_THE_ROWS)
+        """All that decides what row i is."""
+        return self.model_dump(mode="json", exclude=self._beside_the_rows)
 
     @property
     def fingerprint(self) -> str:
-        return short_hash(self.model_dump_json(exclude=_BESIDE_THE_ROWS, exclude_defaults=True))[:10]
+        return short_hash(self.model_dump_json(exclude=self._beside_the_rows, exclude_defaults=True))[:10]
 
+    @property
+    def _unused_blocks(self) -> set[str]:
+        return {"synclock", "ctrlclock"} - {self.engine, self.drawn_by}
 
-_BESIDE_THE_ROWS = {"description", "count", "shard_rows", "scenes"}
+    @property
+    def _beside_the_rows(self) -> dict[str, Any]:
+        whole = {"description", "count", "shard_rows", "scenes", *self._unused_blocks}
+        return {"ctrlclock": {"batch", "offload"}} | dict.fromkeys(whole, True)

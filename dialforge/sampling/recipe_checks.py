@@ -8,10 +8,27 @@ from dialforge.sampling.draw_state import check_states
 from dialforge.sampling.recipe import Recipe, ScaleChoice
 
 SMALLEST_GAUGE_PX = 96
+_FLAT_KEYS = ("warp", "artefacts")
+_LOST_IN_DIFFUSION = ("blur", "motion_share", "noise", "artefacts")
+
+
+def find_unused_appearance(recipe: Recipe) -> tuple[str, str] | None:
+    """A key that the writer set and the engine would ignore."""
+    for key in sorted(recipe.appearance.model_fields_set - {"jpeg_quality"}):
+        if recipe.engine == "ctrlclock" and key in _LOST_IN_DIFFUSION:
+            return key, "ctrlclock repaints a sharp drawing. Remove it, or ask for it in the prompts."
+        if recipe.drawn_by == "synclock" and key not in _FLAT_KEYS:
+            return key, "a flat drawing has no camera or light. Use appearance.warp and appearance.artefacts."
+        if recipe.drawn_by != "synclock" and key in _FLAT_KEYS:
+            return key, f"only flat drawings have it, and this recipe's are made by '{recipe.drawn_by}'. Remove it."
+    return None
 
 
 def find_conflict(recipe: Recipe, catalog: Catalog) -> tuple[str, str] | None:
     """The key at fault and what is wrong with it."""
+    if recipe.instrument == "gauge" and recipe.drawn_by == "synclock":
+        fix = "Set ctrlclock.source to plates or cycles" if recipe.engine == "ctrlclock" else "Use plates or cycles"
+        return "engine", f"the OpenCV drawing has clocks only. {fix} for gauges."
     families = catalog.sections.families
     for name in recipe.families or ():
         if families[name].instrument != recipe.instrument:

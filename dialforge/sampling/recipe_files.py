@@ -10,13 +10,14 @@ from typing import Any
 from dialforge.errors import InputError, suggest
 from dialforge.sampling import yaml_text
 from dialforge.sampling.catalog import Catalog, bundled_folder, load_catalog
+from dialforge.sampling.engine_settings import MODEL_KEYS
 from dialforge.sampling.fields import KeyPath, as_list, normal_name, validate
 from dialforge.sampling.recipe import Recipe
-from dialforge.sampling.recipe_checks import find_conflict
+from dialforge.sampling.recipe_checks import find_conflict, find_unused_appearance
 
 MAX_EXTENDS = 32
 # Any other block, such as `families`, replaces the one that it overrides.
-_MERGED_BLOCKS = ("appearance", "scale", "plates", "cycles", "pairs")
+_MERGED_BLOCKS = ("appearance", "scale", "plates", "cycles", "pairs", "synclock", "ctrlclock")
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,9 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
 
     catalog = load_catalog(tuple(keys.get("scenes", ())))
     recipe = validate(Recipe, keys, source_of, catalog.names)
+    if unused := find_unused_appearance(recipe):
+        key, problem = unused
+        raise InputError(f"{source_of(('appearance', key))}: appearance.{key}: {problem}")
     own_ranges = {key: getattr(recipe.appearance, key) for key in recipe.appearance.model_fields_set}
     families = {name: 1.0 for name, one in catalog.sections.families.items() if one.instrument == recipe.instrument}
     recipe = recipe.model_copy(
@@ -81,6 +85,12 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
 def _from_home(path: str) -> str:
     """Unlike Path.expanduser, this leaves the name of an unknown user as it is."""
     return os.path.expanduser(path)  # noqa: PTH111
+
+
+def _model_place(name: object, folder: Path) -> object:
+    """A folder, found from the recipe's own, wins over a hub name."""
+    path = folder / _from_home(str(name))
+    return str(path.resolve()) if name and os.path.isdir(path) else name  # noqa: PTH112
 
 
 def _find(reference: str, folder: Path, extender: Path | None = None) -> Path:
@@ -136,6 +146,8 @@ def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]
                 raise InputError(f"{layer.source}: {written}: unknown key. {advice}")
             if key in _MERGED_BLOCKS and isinstance(value, Mapping):
                 block = {normal_name(inner): item for inner, item in value.items()}
+                if key == "ctrlclock":
+                    block |= {name: _model_place(block[name], layer.folder) for name in MODEL_KEYS if name in block}
                 sources |= {(key, inner): layer.source for inner in block}
                 value = keys[key] | block if isinstance(keys.get(key), dict) else block
             elif key == "scenes":

@@ -2,6 +2,7 @@
 
 from dialforge.errors import InputError, suggest
 from dialforge.sampling.catalog import Catalog
+from dialforge.sampling.flat_sampler import FlatSampler
 from dialforge.sampling.pairs import ROLES, PairSampler, swap_spec
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.sampler import Sampler
@@ -17,7 +18,8 @@ class RowPlan:
         if kind == "swap" and recipe.instrument != "clock":
             raise InputError(f"Only clocks have hands to swap, and '{recipe.name}' makes gauges. Use --kind neighbor.")
         self.recipe, self.catalog, self.kind = recipe, catalog, kind
-        self.sampler = Sampler(recipe, catalog, is_benchmark=kind == "benchmark")
+        sampler = FlatSampler if recipe.drawn_by == "synclock" else Sampler
+        self.sampler = sampler(recipe, catalog, is_benchmark=kind == "benchmark")
         self.pairs = PairSampler(self.sampler, kind) if kind in ROLES else None
 
     def specs(self, index: int, attempt: int) -> tuple[Spec, ...]:

@@ -8,6 +8,7 @@ from dialforge.sampling.appearance import Appearance, Light, Pose, Setting
 from dialforge.sampling.asset_models import WordingModel
 from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.draw_appearance import draw_blur, draw_framing, draw_grade, draw_light, draw_pose, draw_sensor
+from dialforge.sampling.draw_diffusion import with_diffusion
 from dialforge.sampling.draw_face import FaceDraw
 from dialforge.sampling.draw_housing import draw_housing, draw_setting
 from dialforge.sampling.draw_pointers import PointerDraw
@@ -15,7 +16,7 @@ from dialforge.sampling.draw_scale import draw_scale
 from dialforge.sampling.draw_state import draw_state
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.reserve import for_benchmark, for_training
-from dialforge.sampling.schedule import MAX_ATTEMPTS, WINDOW_GROUPS, Schedule, Slot
+from dialforge.sampling.schedule import MAX_ATTEMPTS, RESTYLES, WINDOW_GROUPS, Schedule, Slot
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Housing, Style
@@ -23,6 +24,8 @@ from dialforge.sampling.style import Housing, Style
 # The dial's usual radius, as a share of the frame's shorter side.
 _USUAL_RADIUS = 0.32
 _GOLDEN_RATIO = 0.6180339887498949
+# Diffusion mostly fails by bad luck, so another seed comes before a milder look.
+_SEEDS_A_STAGE = 4
 
 
 class Group(NamedTuple):
@@ -38,6 +41,8 @@ class Sampler:
         self.recipe, self._is_benchmark = recipe, is_benchmark
         self.sections = (for_benchmark if is_benchmark else for_training)(catalog.sections)
         self.schedule = Schedule.of(recipe.plates)
+        self._tries_a_stage = _SEEDS_A_STAGE if recipe.engine == "ctrlclock" else 1
+        self.attempts = (MAX_ATTEMPTS + RESTYLES) * self._tries_a_stage
         self.group = lru_cache(8 * WINDOW_GROUPS)(self._draw_group)
         self._pose = lru_cache(64 * WINDOW_GROUPS)(self._draw_pose)
         self._light = lru_cache(64 * WINDOW_GROUPS)(self._draw_light)
@@ -47,20 +52,26 @@ class Sampler:
     def stream(self, *key: object) -> Stream:
         return Stream(*self._key, *key)
 
+    def stage(self, attempt: int) -> int:
+        """How far along the way to milder appearances an attempt is."""
+        return attempt // self._tries_a_stage
+
     def spec(self, index: int, attempt: int = 0) -> Spec:
-        slot = self.schedule.slot(index, attempt)
+        slot = self.schedule.slot(index, self.stage(attempt))
         style = self.style(slot.group, index)
         look = self.appearance(slot, index, attempt)
         return self.compose(self.state(style, index), self.last_resort(style, slot.group, index, attempt), look)
 
     def last_resort(self, style: Style, group: int, index: int, attempt: int, twin: bool = False) -> Style:
         """The same style, until every appearance has failed; then new print and pointers in the same housing."""
-        if attempt < MAX_ATTEMPTS or self._is_benchmark:
+        if self.stage(attempt) < MAX_ATTEMPTS or self._is_benchmark:
             return style
         return self.style(group, index, "again", attempt, twin, twin=twin, scale=style.scale)
 
     def compose(self, state: float, style: Style, appearance: Appearance) -> Spec:
-        return Spec(state, style, appearance, self.recipe.size, self.recipe.cycles.samples)
+        recipe = self.recipe
+        spec = Spec(state, style, appearance, recipe.size, recipe.cycles.samples)
+        return with_diffusion(spec, recipe.ctrlclock, self.sections) if recipe.engine == "ctrlclock" else spec
 
     def state(self, style: Style, index: int, redraw: int = 0) -> float:
         return draw_state(self.recipe, style.scale, index + redraw, self.stream("state", index, redraw))

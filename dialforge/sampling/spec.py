@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -11,6 +11,9 @@ from dialforge.errors import InputError
 from dialforge.files import short_hash
 from dialforge.sampling.appearance import Appearance, Light, Pose, Setting
 from dialforge.sampling.style import Housing, Pointer, Style
+
+DiffusionSource = Literal["opencv", "plates", "cycles"]
+PointerMode = Literal["painted", "exact"]
 
 
 @cache
@@ -50,6 +53,27 @@ def _shared_id(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
+class Diffusion:
+    """How the exact drawing is repainted."""
+
+    prompt: str
+    negative_prompt: str
+    seed: int
+    model: str
+    controlnet: str
+    vae: str | None  # None: the model's own
+    source: DiffusionSource
+    pointers: PointerMode
+    resolution: int
+    steps: int
+    guidance: float
+    conditioning: float
+    strength: float  # 1: text to image
+    canny: tuple[float, float]
+    max_drift_deg: float | None  # None: drift is measured, and nothing is rejected
+
+
+@dataclass(frozen=True)
 class Spec:
     """A state, a style and an appearance. `dataclasses.replace` changes one and leaves the others alone."""
 
@@ -58,6 +82,20 @@ class Spec:
     appearance: Appearance
     size: tuple[int, int]
     samples: int = 8
+    diffusion: Diffusion | None = None
+
+    @property
+    def is_flat(self) -> bool:
+        """It was drawn for SynClock, and has no scene that Blender could build."""
+        return self.appearance.flat is not None
+
+    @property
+    def plate_id(self) -> str | None:
+        return None if self.is_flat else self.scene.id
+
+    @property
+    def group_id(self) -> str:
+        return self.style_id if self.is_flat else self.scene.group_id
 
     @property
     def scene(self) -> Scene:
@@ -87,6 +125,8 @@ class Spec:
         """Degrees clockwise from the dial's up."""
         if pointer.role == "second":
             return self.appearance.second_hand_deg
+        if pointer.role == "decoy":
+            return self.appearance.decoy_deg
         if self.style.scale:
             return self.style.scale.angle(self.state)
         return clock.hour_angle(self.state) if pointer.role == "hour" else clock.minute_angle(self.state)

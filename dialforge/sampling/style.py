@@ -1,9 +1,11 @@
 """Style: which instrument it is. Lengths are in dial radii and colours are linear RGB."""
 
+import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
-from dialforge.dial.scale import Scale
+from dialforge.dial.scale import Scale, Tick
 
 Color = tuple[float, float, float]
 Vector = tuple[float, float, float]
@@ -14,6 +16,8 @@ PartShape = Literal["plane", "box", "cylinder", "hexagon", "thread", "sphere", "
 Pattern = Literal["none", "plaster", "concrete", "brick", "tiles", "planks", "wood", "stripes", "worn", "blotches"]
 MarkShape = Literal["none", "line", "dot", "wedge"]
 NumeralSystem = Literal["none", "arabic", "roman", "roman_iv"]
+READ_ROLES = ("hour", "minute", "needle")  # the others are distractors
+_ROMAN = ("XII", "I", "II", "III", "IIII", "V", "VI", "VII", "VIII", "IX", "X", "XI")
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ class Marks:
     shape: MarkShape
     length: float
     width: float
+    color: Color | None = None  # None: the face's ink
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,15 @@ class Numerals:
     quarters_only: bool = False
     radial: bool = False
     outside: bool = False  # beyond the marks rather than within them
+    gap: float = 0.035  # between them and the marks
+
+    def of_hour(self, hour: int) -> str | None:
+        """What a clock prints at an hour from 0 to 11."""
+        if self.system == "none" or (self.quarters_only and hour % 3):
+            return None
+        if self.system == "arabic":
+            return str(hour or 12)
+        return "IV" if hour == 4 and self.system == "roman_iv" else _ROMAN[hour]
 
 
 @dataclass(frozen=True)
@@ -143,6 +157,15 @@ class Face:
         outer = self.radius - (self.major.length - self.minor.length) * self.numerals.outside
         return outer - self.minor.length / 2
 
+    @property
+    def hour_mark_angles(self) -> list[float]:
+        hours = [30.0 * hour for hour in range(12)]
+        if self.numerals.system != "none":
+            return hours
+        # Without numerals, only a doubled twelve says which way is up.
+        split = math.degrees(0.85 * self.major.width / (self.radius - self.major.length))
+        return [-split, split, *hours[1:]]
+
 
 @dataclass(frozen=True)
 class Blade:
@@ -177,6 +200,10 @@ class Pointer:
     ridge: float  # slope of its two facets; 0 is flat
     material: Material
 
+    @property
+    def name(self) -> str:
+        return "needle" if self.role == "needle" else f"{self.role} hand"
+
 
 @dataclass(frozen=True)
 class Hub:
@@ -193,3 +220,16 @@ class Style:
     pointers: tuple[Pointer, ...]  # from the face upwards
     hub: Hub
     scale: Scale | None = None
+
+    def ticks(self) -> tuple[Tick, ...]:
+        """The marks on the face. A clock's are valued as the hour hand reads them, and end where they began."""
+        if self.scale:
+            return self.scale.ticks()
+        labelled = tuple(self.face.numerals.of_hour(hour) is not None for hour in range(12))
+        return _clock_ticks(5 if self.face.minor.shape == "none" else 1, labelled)
+
+
+@cache
+def _clock_ticks(step: int, labelled: tuple[bool, ...]) -> tuple[Tick, ...]:
+    minutes = range(0, 61, step)
+    return tuple(Tick(12.0 * one, 6.0 * one, one % 5 == 0 and labelled[one // 5 % 12]) for one in minutes)

@@ -9,7 +9,7 @@ from dialforge.arrays import Array, kernel
 from dialforge.art.outlines import pointer_pieces
 from dialforge.engines.geometry.mesh import at_height, loft
 from dialforge.sampling.spec import Spec
-from dialforge.sampling.style import Material, Pointer
+from dialforge.sampling.style import Material
 
 THICKNESS = 0.006
 _CHAMFER = 0.0035
@@ -34,11 +34,6 @@ class Movement:
 
 def direction(angle_deg: float) -> tuple[float, float]:
     return math.sin(math.radians(angle_deg)), math.cos(math.radians(angle_deg))
-
-
-def pivot_and_tip(pointer: Pointer, angle_deg: float) -> Array:
-    x, y = direction(angle_deg)
-    return np.array([(0, 0, pointer.height), (x * pointer.length, y * pointer.length, pointer.height)])
 
 
 def movement(spec: Spec) -> Movement:

@@ -1,0 +1,1 @@
+"""An exact drawing, repainted by SDXL under a Canny ControlNet, and checked."""

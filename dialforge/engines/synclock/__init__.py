@@ -1,0 +1,1 @@
+"""Flat clocks drawn with OpenCV, after Yang, Xie and Zisserman (2022)."""

@@ -1,0 +1,70 @@
+"""Whether a person could read a flat clock, or a repainting of one."""
+
+import numpy as np
+
+from dialforge.arrays import Array
+from dialforge.art.profile import half_widths
+from dialforge.engines.photo import LEAST_VISIBILITY, Layout, Verdict, colors_at, turn
+from dialforge.engines.synclock.degrade import box_radius_px
+from dialforge.engines.synclock.shapes import on_circle
+from dialforge.sampling.spec import Spec
+from dialforge.sampling.style import READ_ROLES
+
+_PROBES = np.linspace(0.3, 0.96, 12)
+_LEAST_CONTRAST = 16.0  # of 255, above the noise
+_STEEPEST_DEG = 70
+_WEIGHTS = np.array([0.3, 0.59, 0.11], np.float32)
+_SIDES = np.array([0.0, -1.0, 1.0])[:, None]
+# Each hour mark, then the gaps between the minute marks on both sides of it.
+_HOURS = on_circle(np.arange(0, 360, 30) + np.array([0, -3, 3, -9, 9])[:, None])
+
+
+def judge(spec: Spec, layout: Layout, image: Array) -> Verdict:
+    pointers, face, look = spec.style.pointers, spec.style.face, spec.appearance
+    side, box = min(spec.size), layout.box
+    radius_px = (box[2] - box[0] + box[3] - box[1]) / 4 / (1 + spec.style.housing.bezel_width)
+    softness = box_radius_px(look, side) + 1 / (look.flat.downscale if look.flat else 1)
+    margin = (1.5 + softness) / radius_px
+
+    # For each pointer: probes along its axis, and beside each of its edges.
+    turns = np.array([turn(spec.angle_of(pointer)) for pointer in pointers])
+    along = np.array([pointer.length for pointer in pointers])[:, None] * _PROBES
+    halves = np.array([half_widths(pointer, own) for pointer, own in zip(pointers, along, strict=True)])
+    probes = np.empty((len(pointers), 3, len(_PROBES), 2))
+    probes[..., 0], probes[..., 1] = _SIDES * (halves[:, None] + margin), along[:, None]
+    probes = probes @ turns[:, None]
+    marks = _HOURS * (face.radius - face.major.length / 2)
+    pixels = layout.project(np.concatenate([probes.reshape(-1, len(_PROBES), 2), marks]))
+    colors = colors_at(image, pixels)
+    in_frame = ((pixels > 1) & (pixels < np.array(spec.size) - 1)).all(axis=-1)
+    threshold = (_LEAST_CONTRAST + 2 * look.sensor.noise_levels) ** 2
+
+    def stands_out(samples: Array) -> Array:
+        contrasts: Array = (samples[..., 1:, :, :] - samples[..., :1, :, :]) ** 2 @ _WEIGHTS
+        return np.asarray(contrasts.max(axis=-2) >= threshold)
+
+    count = 3 * len(pointers)
+    framed = in_frame[:count:3]
+    seen = stands_out(colors[:count].reshape(len(pointers), 3, -1, 3)) & framed
+    # Stretches that another pointer overlaps count neither way.
+    across, ahead = np.moveaxis(probes[None, :, 0] @ turns.transpose(0, 2, 1)[:, None], -1, 0)
+    reach = np.array([(one.tail, one.length) for one in pointers])[..., None, None]
+    near = (
+        (np.abs(across) < halves.max(axis=1)[:, None, None] + margin) & (-reach[:, 0] < ahead) & (ahead < reach[:, 1])
+    )
+    near[np.diag_indices(len(pointers))] = False
+    counted = ~near.any(axis=0) | seen | ~framed
+    shares = np.where(counted.sum(axis=1) >= 3, seen.sum(axis=1) / np.maximum(counted.sum(axis=1), 1), framed.mean(1))
+    visibilities = tuple(shares.round(4).tolist())
+
+    for index, pointer in enumerate(pointers):
+        if pointer.role in READ_ROLES and not framed[index].all():
+            return Verdict(visibilities, f"{pointer.name} hidden")
+        if pointer.role in READ_ROLES and visibilities[index] < LEAST_VISIBILITY:
+            return Verdict(visibilities, f"{pointer.name} lost in blur or noise")
+    if look.pose.tilt_deg > _STEEPEST_DEG:
+        return Verdict(visibilities, "dial too oblique")
+    shown = stands_out(colors[count:]) & in_frame[count]
+    # The doubled mark at twelve has a gap in its middle.
+    has_twelve = face.numerals.system != "none" or in_frame[count, 0]
+    return Verdict(visibilities, None if shown[1:].sum() >= 7 and has_twelve else "hour marks hidden or lost")
