@@ -60,6 +60,18 @@ def find_pointer(row, strength):
     return np.degrees(np.arctan2(*axis)), to_pixels(row, origin + along[last] * axis)
 
 
+def find_flat_pointer(row, strength):
+    """The same for a drawing, whose pointers turn about the face's very centre, and may be too stubby for a fit."""
+    grid = np.stack(np.meshgrid(*[np.arange(-1, 1, 2 * FINE)] * 2), axis=-1)
+    radius = np.hypot(grid[..., 0], grid[..., 1])
+    weight = sample(row, strength, grid)
+    weight *= radius > 0.6 * radius[weight > 0.5].max()
+    axis = (grid * weight[..., None]).sum(axis=(0, 1))
+    line = np.arange(0, 1.1, FINE)[:, None] * axis / np.linalg.norm(axis)
+    last = np.flatnonzero(sample(row, strength, line[None])[0] > 0.5)[-1]
+    return np.degrees(np.arctan2(*axis)), to_pixels(row, line[last])
+
+
 def find_mark_angle(row, brightness, point, reach=0.035):
     """The dial angle of the bright mark nearest to a pixel."""
     x, y, w = np.linalg.solve(np.reshape(row["homography"], (3, 3)), [*point, 1])

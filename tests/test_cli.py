@@ -69,7 +69,7 @@ def test_bad_input_exits_with_2_and_writes_nothing(arguments, message, tmp_path)
 
 
 def test_asking_for_a_gpu_that_is_not_there_is_an_error(tmp_path):
-    if hardware.find_gpus():
+    if hardware.find_gpus("cycles"):
         pytest.skip("this machine has a GPU")
     assert (
         "no OptiX, CUDA, HIP or Metal GPU"
@@ -83,7 +83,7 @@ def test_a_worker_never_falls_back_from_its_gpu_to_the_cpu():
     from helpers import sampler
 
     with pytest.raises(DialforgeError, match="cannot see the CUDA device Ghost"):
-        open_engine("cycles", Device("CUDA", "no such card", "Ghost")).render(sampler("clock_clean", size=64).spec(0))
+        open_engine("cycles", Device("CUDA", "no such card", "Ghost")).sketch(sampler("clock_clean", size=64).spec(0))
 
 
 def test_workers_share_out_cards_and_cores(monkeypatch):

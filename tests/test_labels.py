@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import measure
-from dialforge.engines.effects import encode
+from dialforge.engines.photo import encode
 from dialforge.factory.rows import sample_row
-from dialforge.factory.samples import Sample, photograph
+from dialforge.factory.samples import Sample
 from dialforge.sampling.appearance import Blur, Grade, Sensor
 from dialforge.sampling.style import Hub, Material
 from helpers import engine, sampler
@@ -49,8 +49,8 @@ def marked_row(engine_name, view, index):
     light = replace(look.light, hdri="studio.exr", ambient=0.05, lamps=lamps)
     look = replace(look, setting=setting, light=light, grade=Grade(), blur=Blur(), sensor=Sensor())
     spec = replace(spec, style=style, appearance=look)
-    pixels, camera, verdict = photograph(spec, engine(engine_name))
-    sample = Sample(spec, encode(pixels, look.sensor), camera, verdict.visibilities, 0)
+    photo = engine(engine_name).photograph(spec)
+    sample = Sample(spec, encode(photo.pixels, look.sensor), photo.layout, photo.verdict.visibilities, {})
     return sample_row(sample, "test", draw.recipe, draw.wording(index))
 
 

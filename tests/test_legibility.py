@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from dialforge.engines.effects import develop
 from dialforge.engines.legibility import judge
 from dialforge.errors import InputError
-from dialforge.factory.samples import photograph, readable_samples
+from dialforge.factory.samples import readable_samples
 from dialforge.sampling.appearance import Blur, Grade, Sensor
 from dialforge.sampling.style import Material, Part
 from helpers import engine, sampler
@@ -20,7 +21,7 @@ def easy(recipe, index=0):
 
 
 def verdict(spec, **look):
-    return photograph(replace(spec, appearance=replace(spec.appearance, **look)), engine("plates"))[2]
+    return engine("plates").photograph(replace(spec, appearance=replace(spec.appearance, **look))).verdict
 
 
 @BOTH
@@ -42,7 +43,7 @@ def test_heavy_blur_fails(recipe):
 @BOTH
 def test_glare_that_covers_a_pointer_fails(recipe):
     spec = easy(recipe)
-    frame = engine("plates").render(spec)
+    frame = engine("plates").renderer.render(spec)
     x, y = frame.drawing.pointers.pixel.T
     frame.radiance[y.min() : y.max(), x.min() : x.max()] += 4
     found = judge(spec, frame.drawing, develop(frame.radiance, spec.appearance))
@@ -51,7 +52,7 @@ def test_glare_that_covers_a_pointer_fails(recipe):
 
 def test_a_washed_out_unit_fails_though_the_needle_shows():
     spec = replace(easy("gauge_clean"), state=easy("gauge_clean").style.scale.readings()[0])
-    frame = engine("plates").render(spec)
+    frame = engine("plates").renderer.render(spec)
     (unit,) = (patch for patch in frame.drawing.artwork.patches if patch.kind == "unit")
     x, y = frame.drawing.camera.project_face(np.array([unit.x, unit.y])).astype(int)
     frame.radiance[y - 10 : y + 10, x - 18 : x + 18] = spec.style.face.ground
@@ -70,7 +71,7 @@ def test_a_deep_bezel_hides_the_near_side_only(engine_name):
     housing = replace(spec.style.housing, bezel_height=0.4, profile=((0, 0), (0, 1), (1, 1), (1, -0.1)), smooth=False)
     look = replace(spec.appearance, pose=replace(spec.appearance.pose, yaw_deg=55))
     spec = replace(spec, style=replace(spec.style, housing=housing), appearance=look)
-    near, far = (photograph(replace(spec, state=time), engine(engine_name))[2] for time in (15, 45))
+    near, far = (engine(engine_name).photograph(replace(spec, state=time)).verdict for time in (15, 45))
     assert near.fault == "minute hand hidden" and near.visibilities[1] < 0.7
     assert far.visibilities[1] > 0.9
 
@@ -79,7 +80,9 @@ def test_a_solid_in_front_hides_the_pointer_in_the_picture_too():
     spec = easy("clock_clean")
     board = Part("box", (1.2, 3.0, 0.05), (0.75, 0.0, 0.3), (0.0, 0.0, 0.0), Material((0.1, 0.3, 0.1)))
     look = replace(spec.appearance, setting=replace(spec.appearance.setting, parts=(board,)))
-    first, second = (engine("plates").render(replace(spec, state=time, appearance=look)) for time in (130, 200))
+    first, second = (
+        engine("plates").renderer.render(replace(spec, state=time, appearance=look)) for time in (130, 200)
+    )
     assert (first.radiance[:, 125:] == second.radiance[:, 125:]).all()
     assert verdict(replace(spec, state=195), setting=look.setting).fault == "hour hand hidden"
 
@@ -98,10 +101,10 @@ def test_an_unreadable_row_is_drawn_again_and_a_hopeless_one_says_why():
             spec = easy("gauge_clean", index)
             return (replace(spec, appearance=replace(spec.appearance, grade=Grade(-9.0 * (attempt < last)))),)
 
-        return draw
+        return SimpleNamespace(specs=draw, sampler=sampler("gauge_clean"))
 
     faults = Counter()
     ((_, (sample,)),) = readable_samples([0], dark_until(3), engine("plates"), faults)
-    assert (sample.attempt, faults.total()) == (3, 3)
+    assert (sample.notes["attempt"], faults.total()) == (3, 3)
     with pytest.raises(InputError, match=r"Row 0 could not be read in any of \d+ attempts.*darkness"):
         list(readable_samples([0], dark_until(99), engine("plates"), faults))

@@ -89,7 +89,7 @@ def test_plates_look_like_cycles():
     scores = []
     for recipe in ("clock_combined", "gauge_combined"):
         for spec in map(sampler(recipe, size=160).spec, range(3)):
-            ours, reference = (to_srgb(engine(name).render(spec).radiance) for name in ("plates", "cycles"))
+            ours, reference = (to_srgb(engine(name).renderer.render(spec).radiance) for name in ("plates", "cycles"))
             scores.append(-10 * np.log10(np.mean((ours - reference) ** 2)))
     # At this size far more pixels lie on an edge than at the 448 px of the benchmark.
     assert np.median(scores) > 29 and min(scores) > 25
@@ -105,7 +105,7 @@ def test_shadows_fall_as_in_cycles(rig):
     )
     changes = []
     for name in ("plates", "cycles"):
-        first, second = (engine(name).render(replace(spec, state=time)) for time in (10, 400))
+        first, second = (engine(name).renderer.render(replace(spec, state=time)) for time in (10, 400))
         hands = (first.drawing.pointers.slot + second.drawing.pointers.slot > 0).astype(np.uint8)
         bare = (cv2.dilate(hands, np.ones((15, 15))) > hands) & (first.drawing.albedo[..., 0] == 204)
         changes.append((first.radiance - second.radiance).mean(axis=2)[bare])
@@ -118,7 +118,7 @@ def test_blender_keeps_nothing_from_earlier_scenes():
     draw = sampler("gauge_combined", size=96)
     counts, pictures = [], []
     for index in (0, 1, 2, 0, 8, 0):
-        pictures.append(engine("cycles").render(draw.spec(index)).radiance)
+        pictures.append(engine("cycles").renderer.render(draw.spec(index)).radiance)
         import bpy
 
         counts.append(len(bpy.data.user_map()))

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 import pytest
 
-from dialforge.art.face import printed_ticks
 from dialforge.factory.rows import reading_columns
 from helpers import sampler
 
@@ -63,7 +62,7 @@ def test_clock_rationales_give_their_answers(continuous):
 )
 def test_gauge_rationales_give_their_answers_from_marks_that_are_printed(keys, count):
     for spec, row in rows(sampler("gauge_combined", **keys), count):
-        text, ticks = row["rationale"], printed_ticks(spec.style)
+        text, ticks = row["rationale"], spec.style.ticks()
         assert reading_from(text, [tick.value for tick in ticks if tick.labelled]) == Decimal(spec.answer)
         ends = re.search(rf"from {NUMBER} to {NUMBER} (.+)\.", text)
         assert (float(ends[1]), float(ends[2]), ends[3]) == (ticks[0].value, ticks[-1].value, row["unit"])

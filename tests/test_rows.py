@@ -6,8 +6,7 @@ import pytest
 from PIL import Image
 
 import measure
-from dialforge.engines.effects import encode
-from dialforge.factory.samples import photograph
+from dialforge.engines.photo import encode
 from dialforge.sampling.spec import Spec
 from helpers import engine, rows_of
 
@@ -59,7 +58,7 @@ def test_the_recorded_pose_is_the_one_that_the_homography_shows(folder):
 def test_the_spec_column_renders_the_row_again(folder):
     for row in rows_of(folder)[:6]:
         spec = Spec.from_json(row["spec"])
-        assert encode(photograph(spec, engine(row["engine"]))[0], spec.appearance.sensor) == row["image"]["bytes"]
+        assert encode(engine(row["engine"]).photograph(spec).pixels, spec.appearance.sensor) == row["image"]["bytes"]
 
 
 def test_hugging_face_gives_pil_images(folder, tmp_path):

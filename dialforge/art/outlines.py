@@ -48,7 +48,7 @@ def outline_points(outline: Outline, margin: float = 0.0) -> Array:
     return rounded_polygon(corners, outline.corner + margin)
 
 
-def pointer_pieces(pointer: Pointer) -> list[Array]:
+def pointer_pieces(pointer: Pointer, with_collar: bool = True) -> list[Array]:
     """Overlapping pieces, symmetric about the y axis. Each row is a station: y, half-width, piercing's half-width."""
 
     def along(position: float) -> float:
@@ -60,7 +60,7 @@ def pointer_pieces(pointer: Pointer) -> list[Array]:
         for blade in pointer.blades
     ]
     pieces += [_disc(along(disc.at), disc.radius * width, disc.hole * width) for disc in pointer.discs]
-    return [*pieces, _disc(0.0, pointer.collar, 0.0)]
+    return [*pieces, _disc(0.0, pointer.collar, 0.0)] if with_collar else pieces
 
 
 def _disc(centre: float, radius: float, hole: float) -> Array:

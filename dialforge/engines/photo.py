@@ -15,6 +15,7 @@ from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Pointer
 
 LEAST_VISIBILITY = 0.75
+_OF_THE_PLANE = np.array([0, 1, 3])
 
 
 class Layout(NamedTuple):
@@ -25,8 +26,9 @@ class Layout(NamedTuple):
 
     def homography(self, height: float = 0.0) -> Array:
         """From the plane at that height above the face."""
-        plane = self.matrix[:, [0, 1, 3]]
-        plane[:, 2] += height * self.matrix[:, 2]
+        plane = self.matrix.take(_OF_THE_PLANE, axis=1)
+        if height:
+            plane[:, 2] += height * self.matrix[:, 2]
         homography: Array = plane / plane[2, 2]
         return homography
 

@@ -1,5 +1,6 @@
 """A Job says what to make. It travels to the workers, which load the engines."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from dialforge.factory.sources import RowSource
 
 _TRIAL_ROWS = 300
+_REPORT_EVERY_S = 0.2
 
 
 class Advance(NamedTuple):
@@ -81,6 +83,28 @@ class ShardWork:
         engine = open_engine(self.job.engine, device, on_bake=lambda: notify(Advance(0, 1)), ctrlclock=settings)
         source = cache(self.job.source)
         label = f"{device.backend}: {device.name}" if device.is_gpu else device.backend
-        return lambda task: render_shard(
-            task, source(task.recipe), engine, self.folder, label, lambda: notify(Advance(1, 0))
-        )
+        tally = _Tally(notify)
+
+        def render(task: ShardTask) -> Receipt:
+            receipt = render_shard(task, source(task.recipe), engine, self.folder, label, tally.add_row)
+            tally.flush()
+            return receipt
+
+        return render
+
+
+class _Tally:
+    """Reports rows a few times a second. A fast engine would notice waking the parent for each."""
+
+    def __init__(self, notify: Notify) -> None:
+        self._notify, self._rows, self._due = notify, 0, 0.0
+
+    def add_row(self) -> None:
+        self._rows += 1
+        if time.monotonic() >= self._due:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._rows:
+            self._notify(Advance(self._rows, 0))
+        self._rows, self._due = 0, time.monotonic() + _REPORT_EVERY_S

@@ -1,6 +1,7 @@
 """Local worker processes. They are spawned, not forked, and never outlive their parent."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -123,6 +124,9 @@ def _serve(pipe: Connection, seat: Seat, log: Path) -> None:
     try:
         # The work comes through the pipe, so that its libraries load after the thread limits are set.
         do = pipe.recv().start(seat.device, lambda notice: pipe.send(("notice", notice)))
+        # Rows are thousands of small objects, and the collector would keep walking the libraries between them.
+        gc.freeze()
+        gc.set_threshold(50_000)
         while True:
             pipe.send(("result", do(pipe.recv())))
     except DialforgeError as error:

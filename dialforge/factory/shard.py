@@ -29,12 +29,14 @@ def render_shard(
     def row_groups() -> Iterator[list[Row]]:
         for start in range(task.start, task.stop, group_rows):
             indices = range(start, min(task.stop, start + group_rows))
-            rows = {}
+            made = {}
             for index, samples in readable_samples(indices, source, engine, faults):
-                rows[index] = source.row(index, samples)
-                usage.add(rows[index], (sample.spec for sample in samples))
+                made[index] = samples
                 on_row()
-            yield [rows[index] for index in indices]
+            rows = [source.row(index, made[index]) for index in indices]
+            for index, row in zip(indices, rows, strict=True):
+                usage.add(row, (sample.spec for sample in made[index]))
+            yield rows
 
     path = folder / task.path
     rows = write_shard(path, source.schema, row_groups())

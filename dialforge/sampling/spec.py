@@ -1,7 +1,7 @@
 """The Spec: plain frozen data that says everything about one picture."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
@@ -113,7 +113,7 @@ class Spec:
         calibration = (float(scale.minimum), float(scale.maximum), scale.unit) if scale else ()
         return short_hash(self.style.instrument, repr((float(self.state), *calibration)))
 
-    @property
+    @cached_property
     def style_id(self) -> str:
         return short_hash(to_json(self.style))
 

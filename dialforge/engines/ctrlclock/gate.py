@@ -7,6 +7,7 @@ numeral, which is short, and from a shadow, which is soft and passes beside the 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from dialforge.arrays import Array
@@ -18,16 +19,19 @@ Claim = tuple[Pointer, float]  # a pointer and the angle at which it should be
 
 _WEIGHTS = np.sqrt(np.array([0.3, 0.59, 0.11], np.float32))
 _NEAR_DEG = np.arange(-7, 7.01, 0.2)
-_ALL_DEG = np.arange(0, 360, 0.75)
-_STATIONS = 40
-_FEWEST_FREE = 0.2  # of a pointer's stations, clear of the other pointers, for it to be measured
+_ALL_DEG = np.arange(0, 360, 0.5)
+_FINEST = 0.008  # in dial radii; no painted edge is expected to keep closer than this to its outline
+_STATIONS, _FEWEST_STATIONS = 40, 5
 _LEAST_CONTRAST = 7.0  # of 255
 _USUAL_LIMIT_DEG = 1.5
+_HALO_PX = 3.0  # of blur beside a real pointer, which is no second one
 # Shapes that a stray pointer may have beside those of the real ones: half-widths of plain bars, in dial radii.
-_BARS = (0.008, 0.018, 0.032, 0.05)
-_STRAY_SPAN = (0.14, 0.46)
+_BARS = (0.008, 0.018, 0.028, 0.039, 0.05, 0.062)
+_STRAY_SPAN = (0.13, 0.42)
 _STRAY_LEAST_CONTRAST = 9.0
-_STRAY_SHARE = 0.4  # of the real pointers' contrast
+_STRAY_SHARE, _TWIN_SHARE, _GLIMPSE_SHARE = 0.55, 0.33, 0.75  # of the real pointers' contrast
+_LEAST_COVER, _LEAST_GLIMPSE_COVER = 0.3, 0.6  # of an edge's stations, clear of the real pointers
+_SHADOW_DEG = 7  # a pointer's shadow looks like an edge this near to it
 
 
 class Findings(NamedTuple):
@@ -35,37 +39,33 @@ class Findings(NamedTuple):
     fault: str | None
 
 
+class _Sighting(NamedTuple):
+    drift: float
+    contrast: float
+    step: Array  # the usual change of colour across its edges
+
+
 def inspect_pointers(image: Array, layout: Layout, claims: Sequence[Claim], limit_deg: float | None) -> Findings:
-    picture = image.astype(np.float32) * _WEIGHTS
     pixel = 1 / float(np.sqrt(abs(np.linalg.det(layout.homography()))))
-    scanner = _Scanner(picture, layout, pixel)
+    picture = image.astype(np.float32) * _WEIGHTS
+    if pixel < _FINEST / 2:
+        picture = cv2.GaussianBlur(picture, (0, 0), 0.4 * _FINEST / pixel)
+    scanner = _Scanner(picture, layout, max(pixel, _FINEST))
     drifts: list[float | None] = []
-    faults, contrasts = [], []
+    faults, read = [], []
     for index, (pointer, angle) in enumerate(claims):
-        along = np.linspace(max(0.15 * pointer.length, 1.3 * pointer.collar), 0.96 * pointer.length, _STATIONS)
-        halves = half_widths(pointer, along)
-        others = [*claims[:index], *claims[index + 1 :]]
-        free = scanner.clear_of(others, along, halves, np.array([angle]), pointer.height)[0]
-        if free.mean() < _FEWEST_FREE:
-            drifts.append(None)
+        seen = scanner.sight(pointer, angle, [*claims[:index], *claims[index + 1 :]])
+        is_there, is_read = seen is not None and seen.contrast >= _LEAST_CONTRAST, pointer.role in READ_ROLES
+        drifts.append(seen.drift if seen and is_there else None)
+        if seen is None:
             continue
-        sides = scanner.edges(along[free], halves[free], angle + _NEAR_DEG, pointer.height)
-        strength = _steady(sides, np.ones(sides.shape[1:3], bool), 0.35)
-        best = _peak(_coherent(sides, along[free]))
-        contrast, drift = (
-            float(strength[round(best)]),
-            round(float(np.interp(best, np.arange(len(_NEAR_DEG)), _NEAR_DEG)), 2),
-        )
-        is_there, is_read = contrast >= _LEAST_CONTRAST, pointer.role in READ_ROLES
-        drifts.append(drift + 0.0 if is_there else None)
         if is_read and not is_there:
             faults.append(f"{pointer.name} vanished")
         # A faint distractor is hard to place, and the answer does not hang on it.
-        elif abs(drift) > (limit_deg or _USUAL_LIMIT_DEG) and (is_read or contrast > 3 * _LEAST_CONTRAST):
+        elif abs(seen.drift) > (limit_deg or _USUAL_LIMIT_DEG) and (is_read or seen.contrast > 5 * _LEAST_CONTRAST):
             faults.append(f"{pointer.name} moved")
-        contrasts += [contrast] * is_read
-    least = max(_STRAY_LEAST_CONTRAST, _STRAY_SHARE * min(contrasts, default=40.0))
-    if not faults and scanner.strongest_stray(claims) > least:
+        read += [seen] * is_read
+    if not faults and (scanner.has_stray(claims, read) or scanner.has_twin(claims, read)):
         faults.append("extra pointer")
     return Findings(drifts, faults[0] if faults else None)
 
@@ -75,6 +75,55 @@ class _Scanner(NamedTuple):
     layout: Layout
     pixel: float  # in dial radii
 
+    def sight(self, pointer: Pointer, angle: float, others: Sequence[Claim]) -> _Sighting | None:
+        """The best fit of a pointer near an angle. None if other pointers cover its edges."""
+        along = np.linspace(max(0.15 * pointer.length, 1.3 * pointer.collar), 0.97 * pointer.length, _STATIONS)
+        halves = half_widths(pointer, along)
+        clear = self.clear_of(others, along, halves, np.array([angle]), pointer.height, 1.6)
+        clear &= clear.sum(axis=2, keepdims=True) >= _FEWEST_STATIONS
+        if not clear.any():
+            return None
+        steps = self.edges(along, halves, angle + _NEAR_DEG, pointer.height) * clear[..., None]
+        best = _peak(_coherent(steps, along)[clear.any(axis=(1, 2))].prod(axis=0) ** (1 / clear.any(axis=2).sum()))
+        at_best = steps[:, round(best), None]
+        drift = round(float(np.interp(best, np.arange(len(_NEAR_DEG)), _NEAR_DEG)), 2) + 0.0
+        contrast = _kept(_along_mean(at_best), clear, 0.4).min()
+        return _Sighting(drift, float(contrast), np.median(at_best[clear], axis=0))
+
+    def has_stray(self, claims: Sequence[Claim], read: Sequence[_Sighting]) -> bool:
+        """A bar of any colour, with both edges in sight."""
+        least = max(_STRAY_LEAST_CONTRAST, _STRAY_SHARE * min((seen.contrast for seen in read), default=40.0))
+        along, height = np.linspace(*_STRAY_SPAN, 20), max((pointer.height for pointer, _ in claims), default=0.0)
+        for half in _BARS:
+            halves = np.full(len(along), half)
+            clear = self.clear_of(claims, along, halves, _ALL_DEG, height, _HALO_PX)
+            steps = self.edges(along, halves, _ALL_DEG, height) * clear[..., None]
+            strength = _kept(_along_mean(steps), clear, 0.15).min(axis=0)
+            if (strength[clear.mean(axis=2).min(axis=0) >= 0.7] > least).any():
+                return True
+        return False
+
+    def has_twin(self, claims: Sequence[Claim], read: Sequence[_Sighting]) -> bool:
+        """A real pointer's outline and colour elsewhere. That is distinctive enough to be told from a glimpse."""
+        turns = (_ALL_DEG - np.array([angle for one, angle in claims if one.role in READ_ROLES])[:, None] + 180) % 360
+        is_apart = (np.abs(turns - 180) > _SHADOW_DEG).all(axis=0)
+        for pointer in (pointer for pointer, _ in claims if pointer.role in READ_ROLES):
+            along = np.linspace(0.25 * pointer.length, 0.97 * pointer.length, 24)
+            halves = half_widths(pointer, along)
+            clear = self.clear_of(claims, along, halves, _ALL_DEG, pointer.height, _HALO_PX)
+            steps = self.edges(along, halves, _ALL_DEG, pointer.height)
+            cover = clear.mean(axis=2)
+            for seen in read:
+                size = float(np.linalg.norm(seen.step)) + 1e-6
+                strength = np.where(cover >= _LEAST_COVER, _kept(steps @ seen.step / size, clear, 0.35), np.nan)
+                if (strength.min(axis=0) > max(_STRAY_LEAST_CONTRAST, _TWIN_SHARE * seen.contrast)).any():
+                    return True
+                # One edge alone could be a real pointer's shadow, unless it is as strong as the pointer's own.
+                is_alone = (cover[::-1] < _LEAST_COVER) & (cover >= _LEAST_GLIMPSE_COVER) & is_apart
+                if (strength[is_alone] > max(2 * _STRAY_LEAST_CONTRAST, _GLIMPSE_SHARE * size)).any():
+                    return True
+        return False
+
     def edges(self, along: Array, halves: Array, angles: Array, height: float) -> Array:
         """The step in colour from outside to inside an outline: side, angle, station, channel."""
         inner, outer = np.maximum(halves - 1.1 * self.pixel, 0), np.maximum(halves, 0.6 * self.pixel) + 1.1 * self.pixel
@@ -83,32 +132,19 @@ class _Scanner(NamedTuple):
         steps: Array = colors[:2] - colors[2:]
         return steps
 
-    def clear_of(self, claims: Sequence[Claim], along: Array, halves: Array, angles: Array, height: float) -> Array:
-        """For each angle and station, whether both edges are off the claimed pointers."""
+    def clear_of(
+        self, claims: Sequence[Claim], along: Array, halves: Array, angles: Array, height: float, by_px: float
+    ) -> Array:
+        """For each side, angle and station, whether that edge is off the claimed pointers."""
         points = _turned(np.array([-halves, halves]), along, angles)
-        clear = np.ones(points.shape[1:3], bool)
+        clear = np.ones(points.shape[:3], bool)
         for pointer, angle in claims:
             to_own = np.linalg.solve(self.layout.homography(pointer.height), self.layout.homography(height))
-            mapped = points @ to_own[:, :2].T + to_own[:, 2]
-            across, ahead = np.moveaxis(mapped[..., :2] / mapped[..., 2:] @ turn(-angle), -1, 0)
+            mapped = cv2.perspectiveTransform(points.reshape(-1, 1, 2), to_own).reshape(points.shape)
+            across, ahead = np.moveaxis(mapped @ turn(-angle), -1, 0)
             reach = half_widths(pointer, ahead)
-            is_on = (reach > 0) & (np.abs(across) < reach + 2.5 * self.pixel)
-            clear &= ~(is_on.any(axis=0) | ((reach[0] > 0) & (across[0] * across[1] < 0)))
+            clear &= (reach == 0) | (np.abs(across) > reach + by_px * self.pixel)
         return clear
-
-    def strongest_stray(self, claims: Sequence[Claim]) -> float:
-        along = np.linspace(*_STRAY_SPAN, 20)
-        height = max((pointer.height for pointer, _ in claims), default=0.0)
-        outlines = [(along, np.full(len(along), half)) for half in _BARS]
-        for pointer in (pointer for pointer, _ in claims if pointer.role in READ_ROLES):
-            own = np.linspace(min(0.14, 0.4 * pointer.length), 0.95 * pointer.length, 20)
-            outlines.append((own, half_widths(pointer, own)))
-        strongest = 0.0
-        for stations, halves in outlines:
-            clear = self.clear_of(claims, stations, halves, _ALL_DEG, height)
-            strength = _steady(self.edges(stations, halves, _ALL_DEG, height), clear, 0.15)
-            strongest = max(strongest, float(strength[clear.mean(axis=1) >= 0.55].max(initial=0)))
-        return strongest
 
 
 def _turned(across: Array, along: Array, angles: Array) -> Array:
@@ -117,13 +153,11 @@ def _turned(across: Array, along: Array, angles: Array) -> Array:
     return np.stack([across[:, None] * cos + along * sin, along * cos - across[:, None] * sin], axis=-1)
 
 
-def _coherent(sides: Array, along: Array) -> Array:
-    """For each angle, how well both edges fit. Stations far from the pivot say the most about the angle."""
-    lengths = np.linalg.norm(sides, axis=-1, keepdims=True)
+def _coherent(steps: Array, along: Array) -> Array:
+    """For each side and angle, how well the edge fits. Stations far from the pivot say the most about the angle."""
+    lengths = np.linalg.norm(steps, axis=-1, keepdims=True)
     # The root keeps one bright numeral from outweighing a whole faint edge.
-    summed = (sides / np.sqrt(lengths + 4) * along[:, None]).sum(axis=2)
-    left, right = np.linalg.norm(summed, axis=-1)
-    fit: Array = np.sqrt(left * right)
+    fit: Array = np.linalg.norm((steps / np.sqrt(lengths + 4) * along[:, None]).sum(axis=2), axis=-1)
     return fit
 
 
@@ -136,10 +170,15 @@ def _peak(fit: Array) -> float:
     return float(weights @ np.arange(len(fit)) / weights.sum()) if weights.any() else float(top)
 
 
-def _steady(sides: Array, counted: Array, share: float) -> Array:
-    """For each angle, the contrast that both edges keep at all but `share` of the counted stations."""
-    mean = (sides * counted[..., None]).sum(axis=2, keepdims=True)
-    steps = (sides * mean).sum(axis=-1) / (np.linalg.norm(mean, axis=-1) + 1e-6)
-    ordered = np.sort(np.where(counted, steps.min(axis=0), np.inf), axis=1)
-    kept: Array = ordered[np.arange(len(ordered)), (share * counted.sum(axis=1)).astype(int)]
-    return kept
+def _along_mean(steps: Array) -> Array:
+    """Each step's size in the direction of its edge's mean step, so that noise and stripes cancel."""
+    mean = steps.sum(axis=2, keepdims=True)
+    sizes: Array = (steps * mean).sum(axis=-1) / (np.linalg.norm(mean, axis=-1) + 1e-6)
+    return sizes
+
+
+def _kept(sizes: Array, counted: Array, share: float) -> Array:
+    """The size that is kept at all but `share` of the counted stations; infinite where none is counted."""
+    ordered = np.sort(np.where(counted, sizes, np.inf), axis=-1)
+    place = (share * counted.sum(axis=-1, keepdims=True)).astype(int)
+    return np.take_along_axis(ordered, place, axis=-1)[..., 0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.engines.photo import ExactEngine, Layout, Sketch
 from dialforge.engines.synclock.degrade import degrade
-from dialforge.engines.synclock.painting import paint, paint_matte
+from dialforge.engines.synclock.painting import Fill, lay_out, paint, paint_matte
 from dialforge.engines.synclock.shapes import body_outline
-from dialforge.engines.synclock.sight import judge
+from dialforge.engines.synclock.sight import Probes, judge, place_probes
 from dialforge.errors import InputError
 from dialforge.sampling.appearance import Flat
 from dialforge.sampling.draw_flat_style import BODY_RADIUS_PX, CANVAS_PX
@@ -20,17 +21,33 @@ from dialforge.sampling.spec import Spec
 _PLAIN = Flat(background=(0.4, 0.4, 0.4))
 
 
+class _Drawing(NamedTuple):
+    spec: Spec  # held, so that no other Spec can take its id
+    layout: Layout
+    fills: list[Fill]
+    probes: Probes
+
+
 class SynClockEngine(ExactEngine):
+    def __init__(self) -> None:
+        self._ready: dict[int, _Drawing] = {}
+
     def prepare(self, specs: Sequence[Spec]) -> None:
-        """Clocks share nothing."""
+        # Each picture pushes the interpreter out of the processor's cache, so all geometry is done before any.
+        self._ready = {id(spec): _drawing(spec) for spec in specs}
 
     def sketch(self, spec: Spec) -> Sketch:
-        if spec.style.scale:
-            raise InputError("The synclock engine draws clocks only. Use plates or cycles for gauges.")
+        _, layout, fills, probes = self._ready.pop(id(spec), None) or _drawing(spec)
         flat = spec.appearance.flat or _PLAIN
-        layout = _layout(spec)
-        pixels = degrade(paint(spec, flat, layout), spec.appearance, flat)
-        return Sketch(pixels, layout, partial(judge, spec, layout), partial(paint_matte, spec, layout))
+        pixels = degrade(paint(fills, flat, spec.size), spec.appearance, flat)
+        return Sketch(pixels, layout, partial(judge, spec, probes), partial(paint_matte, spec, layout))
+
+
+def _drawing(spec: Spec) -> _Drawing:
+    if spec.style.scale:
+        raise InputError("The synclock engine draws clocks only. Use plates or cycles for gauges.")
+    layout = _layout(spec)
+    return _Drawing(spec, layout, lay_out(spec, spec.appearance.flat or _PLAIN, layout), place_probes(spec, layout))
 
 
 def _layout(spec: Spec) -> Layout:

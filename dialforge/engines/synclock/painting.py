@@ -1,8 +1,9 @@
-"""Paint a flat clock through its homography."""
+"""Lay a flat clock out as a list of fills in pixels, and paint such a list."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,78 +16,92 @@ from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Color
 
 _SHIFT = 6  # bits of a coordinate that are below the pixel
-_SPILL_PX = 0.6  # OpenCV's smooth edges lie about this far outside a polygon
+_UNIT = 1 << _SHIFT
+# OpenCV puts whole numbers at pixel centres.
+_TO_FIXED = np.array([[_UNIT, 0, -_UNIT / 2], [0, _UNIT, -_UNIT / 2], [0, 0, 1]])
+_SPILL_PX = 0.5  # OpenCV's smooth edges lie about this far outside a polygon
 _MINUTES = tuple(6.0 * minute for minute in range(60) if minute % 5)
 Ink = tuple[float, ...]
 
 
-class _Canvas:
-    def __init__(self, pixels: Array, layout: Layout) -> None:
-        self.pixels = pixels
-        # OpenCV puts whole numbers at pixel centres.
-        unit = 1 << _SHIFT
-        self._to_fixed = np.array([[unit, 0, -unit / 2], [0, unit, -unit / 2], [0, 0, 1]]) @ layout.homography()
-        self.spill = _SPILL_PX * unit / math.sqrt(abs(np.linalg.det(self._to_fixed)))
+class Fill(NamedTuple):
+    draw: Callable[..., Any]
+    shapes: Any  # in fixed-point pixels; each is one call of `draw`
+    ink: Ink
+
+
+class _Projector:
+    def __init__(self, layout: Layout) -> None:
+        self._to_fixed = _TO_FIXED @ layout.homography()
+        self.spill = _SPILL_PX * _UNIT / math.sqrt(abs(cv2.determinant(self._to_fixed)))
 
     def fixed(self, points: Array) -> Array:
         projected = cv2.perspectiveTransform(points.reshape(-1, 1, 2), self._to_fixed)
         return np.rint(projected).astype(np.int32).reshape(points.shape)
 
-    def convex(self, points: Array, ink: Ink) -> None:
-        cv2.fillConvexPoly(self.pixels, self.fixed(points), ink, cv2.LINE_AA, _SHIFT)
+    def convex(self, shapes: Array, ink: Ink) -> Fill:
+        return Fill(cv2.fillConvexPoly, self.fixed(shapes), ink)
 
-    def polygons(self, fixed: list[Array], ink: Ink) -> None:
-        cv2.fillPoly(self.pixels, fixed, ink, cv2.LINE_AA, _SHIFT)
+    def polygons(self, shapes: list[Array], ink: Ink) -> Fill:
+        return Fill(cv2.fillPoly, [[self.fixed(shape)] for shape in shapes], ink)
 
 
-def paint(spec: Spec, flat: Flat, layout: Layout) -> Array:
-    def ink(color: Color, light: float = 1.0) -> Ink:
-        """Every colour is flat, so the channel gain is applied to the colours rather than to the pixels."""
-        encoded = (12.92 * c if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in color)
-        return tuple(min(255.0, 255 * level * gain * light) for level, gain in zip(encoded, flat.gain, strict=True))
+def _ink(color: Color, flat: Flat, light: float = 1.0) -> Ink:
+    """Every colour is flat, so the channel gain is applied to the colours rather than to the pixels."""
+    encoded = [12.92 * c if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in color]
+    return tuple([min(255.0, 255 * level * gain * light) for level, gain in zip(encoded, flat.gain, strict=True)])
 
-    style, face, housing = spec.style, spec.style.face, spec.style.housing
-    pixels = np.empty((spec.size[1], spec.size[0], 3), np.uint8)
-    pixels[0] = np.rint(ink(flat.background))
-    pixels[1:] = pixels[0]
-    canvas = _Canvas(pixels, layout)
-    canvas.convex(body_outline(housing.case, housing.bezel_width), ink(housing.bezel_material.color))
-    canvas.convex(body_outline(housing.opening, 0.0), ink(face.ground))
 
-    hands = list(_hands(spec, canvas))
+def lay_out(spec: Spec, flat: Flat, layout: Layout) -> list[Fill]:
+    style, face, housing, view = spec.style, spec.style.face, spec.style.housing, _Projector(layout)
+    fills = [
+        view.convex(body_outline(housing.case, housing.bezel_width)[None], _ink(housing.bezel_material.color, flat)),
+        view.convex(body_outline(housing.opening, 0.0)[None], _ink(face.ground, flat)),
+    ]
+    hands = _hands(spec, view)
     for shadow in flat.shadows:
-        for polygon in hands[shadow.pointer] if shadow.pointer < len(hands) else ():
-            canvas.polygons([canvas.fixed(polygon + shadow.offset)], ink(face.ground, 1 - shadow.opacity))
+        if shadow.pointer < len(hands):
+            shifted = [polygon + shadow.offset for polygon in hands[shadow.pointer]]
+            fills.append(view.polygons(shifted, _ink(face.ground, flat, 1 - shadow.opacity)))
     for marks, angles in ((face.minor, _MINUTES), (face.major, tuple(face.hour_mark_angles))):
         if marks.shape != "none":
-            color = ink(marks.color or face.ink)
-            for quad in canvas.fixed(mark_quads(face, marks, angles, canvas.spill)):
-                cv2.fillConvexPoly(pixels, quad, color, cv2.LINE_AA, _SHIFT)
+            fills.append(view.convex(mark_quads(face, marks, angles, view.spill), _ink(marks.color or face.ink, flat)))
     if face.numerals.system != "none":
         points, ends = numeral_contours(face)
-        fixed = canvas.fixed(points)
-        canvas.polygons([fixed[start:end] for start, end in pairwise(ends)], ink(face.ink))
-    _paint_movement(canvas, spec, hands, [ink(part.material.color) for part in (*style.pointers, style.hub)])
+        fixed = view.fixed(points)
+        fills.append(Fill(cv2.fillPoly, [[fixed[start:end] for start, end in pairwise(ends)]], _ink(face.ink, flat)))
+    inks = [_ink(part.material.color, flat) for part in (*style.pointers, style.hub)]
+    return fills + _movement(spec, view, hands, inks)
 
+
+def paint(fills: list[Fill], flat: Flat, size: tuple[int, int]) -> Array:
+    pixels = np.empty((size[1], size[0], 3), np.uint8)
+    pixels[0] = [round(level) for level in _ink(flat.background, flat)]
+    pixels[1:] = pixels[0]
+    _fill(pixels, fills)
     for stroke in flat.strokes:
-        start, end = ((round(x * spec.size[0]), round(y * spec.size[1])) for x, y in (stroke.start, stroke.end))
-        cv2.line(pixels, start, end, ink(stroke.color), max(1, round(stroke.width * min(spec.size))), cv2.LINE_AA)
+        start, end = ((round(x * size[0]), round(y * size[1])) for x, y in (stroke.start, stroke.end))
+        cv2.line(pixels, start, end, _ink(stroke.color, flat), max(1, round(stroke.width * min(size))), cv2.LINE_AA)
     return pixels
 
 
 def paint_matte(spec: Spec, layout: Layout) -> Array:
-    canvas = _Canvas(np.zeros(spec.size[::-1], np.uint8), layout)
-    hands = list(_hands(spec, canvas))
-    _paint_movement(canvas, spec, hands, [(255.0,)] * (len(hands) + 1))
-    return canvas.pixels / np.float32(255)
+    view, pixels = _Projector(layout), np.zeros(spec.size[::-1], np.uint8)
+    hands = _hands(spec, view)
+    _fill(pixels, _movement(spec, view, hands, [(255.0,)] * (len(hands) + 1)))
+    return pixels / np.float32(255)
 
 
-def _hands(spec: Spec, canvas: _Canvas) -> Iterator[list[Array]]:
-    return (pointer_polygons(pointer, spec.angle_of(pointer), canvas.spill) for pointer in spec.style.pointers)
+def _fill(pixels: Array, fills: list[Fill]) -> None:
+    for draw, shapes, ink in fills:
+        for shape in shapes:
+            draw(pixels, shape, ink, cv2.LINE_AA, _SHIFT)
 
 
-def _paint_movement(canvas: _Canvas, spec: Spec, hands: list[list[Array]], inks: list[Ink]) -> None:
-    for polygons, ink in zip(hands, inks, strict=False):
-        for polygon in polygons:
-            canvas.polygons([canvas.fixed(polygon)], ink)
-    canvas.convex(CIRCLE[::5] * spec.style.hub.radius, inks[-1])
+def _hands(spec: Spec, view: _Projector) -> list[list[Array]]:
+    return [pointer_polygons(pointer, spec.angle_of(pointer), view.spill) for pointer in spec.style.pointers]
+
+
+def _movement(spec: Spec, view: _Projector, hands: list[list[Array]], inks: list[Ink]) -> list[Fill]:
+    hub = view.convex(CIRCLE[None, ::5] * spec.style.hub.radius, inks[-1])
+    return [*(view.polygons(polygons, ink) for polygons, ink in zip(hands, inks, strict=False)), hub]

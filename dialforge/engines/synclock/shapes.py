@@ -1,8 +1,7 @@
 """The polygons of a flat clock, on the dial's plane."""
 
-import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -39,6 +38,7 @@ def mark_quads(face: Face, marks: Marks, angles_deg: tuple[float, ...], inset: f
     return quads
 
 
+@lru_cache(maxsize=4)
 def _turns(angles_deg: tuple[float, ...]) -> Array:
     sin, cos = on_circle(angles_deg).T
     return np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
@@ -47,10 +47,11 @@ def _turns(angles_deg: tuple[float, ...]) -> Array:
 def pointer_polygons(pointer: Pointer, angle_deg: float, inset: float) -> list[Array]:
     """Each piece as one polygon, smaller by `inset` on every side."""
     polygons = []
-    for piece in pointer_pieces(pointer)[:-1]:
-        along = np.clip(piece[:, 0], piece[0, 0] + inset, piece[-1, 0] - inset)
-        side = np.stack([np.maximum(piece[:, 1] - inset, 0), along], axis=1)
-        polygons.append(np.concatenate([side, side[::-1] * (-1, 1)]) @ turn(angle_deg))
+    for piece in pointer_pieces(pointer, with_collar=False):
+        stations = piece.tolist()
+        first, last = stations[0][0] + inset, stations[-1][0] - inset
+        side = [(max(half - inset, 0.0), min(max(along, first), last)) for along, half, _ in stations]
+        polygons.append(np.array(side + [(-half, along) for half, along in reversed(side)]) @ turn(angle_deg))
     return polygons
 
 
@@ -80,19 +81,37 @@ def _lettering(text: str, font: Font) -> Lettering:
     return Lettering((points - (low + high) / 2) / extent[1], ends, float(extent[0] / extent[1]))
 
 
+class _Ring(NamedTuple):
+    """The numerals of a dial, before they are sized and placed. Each array has a row for every point."""
+
+    points: Array
+    outwards: Array  # from the dial's centre to the point's numeral
+    widths: Array  # of the point's numeral
+    ends: list[int]
+
+
+@cache
+def _ring(texts: tuple[str | None, ...], font: Font) -> _Ring:
+    printed = {30 * hour: _lettering(text, font) for hour, text in enumerate(texts) if text}
+    counts, ends = [len(text.points) for text in printed.values()], [0]
+    for text in printed.values():
+        ends += [ends[-1] + end for end in text.ends]
+    points = np.concatenate([text.points for text in printed.values()])
+    widths = np.repeat([text.width for text in printed.values()], counts)
+    return _Ring(points, np.repeat(on_circle(list(printed)), counts, axis=0), widths, ends)
+
+
 def numeral_contours(face: Face) -> tuple[Array, list[int]]:
     """All of their points, and where each contour ends. Holes are contours too."""
     style = face.numerals
-    texts = {30 * hour: _lettering(text, face.font) for hour in range(12) if (text := style.of_hour(hour))}
+    ring = _ring(tuple(map(style.of_hour, range(12))), face.font)
     edge = face.radius - face.major.length - style.gap
     # Squeeze, then shrink, until neighbours keep clear of each other.
-    width = min(style.height, 0.48 * (edge - 0.7 * style.height) / max(text.width for text in texts.values()))
+    width = min(style.height, 0.48 * (edge - 0.7 * style.height) / ring.widths.max())
     height = min(style.height, width / 0.55)
-    points, ends = [], [0]
-    for angle, text in texts.items():
-        sin, cos = math.sin(math.radians(angle)), math.cos(math.radians(angle))
-        reach = height / 2 if style.radial else (text.width * width * abs(sin) + height * abs(cos)) / 2.1
-        shape = np.array([[width, 0], [0, height]]) @ turn(angle * style.radial)
-        points.append(text.points @ shape + ((edge - reach) * sin, (edge - reach) * cos))
-        ends += [ends[-1] + end for end in text.ends]
-    return np.concatenate(points), ends
+    (sin, cos), x, y = ring.outwards.T, ring.points[:, 0] * width, ring.points[:, 1] * height
+    if style.radial:
+        y += edge - height / 2
+        return np.column_stack([x * cos + y * sin, y * cos - x * sin]), ring.ends
+    radius = edge - (ring.widths * width * np.abs(sin) + height * np.abs(cos)) / 2.1
+    return np.column_stack([x + radius * sin, y + radius * cos]), ring.ends

@@ -1,5 +1,7 @@
 """Whether a person could read a flat clock, or a repainting of one."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from dialforge.arrays import Array
@@ -19,7 +21,15 @@ _SIDES = np.array([0.0, -1.0, 1.0])[:, None]
 _HOURS = on_circle(np.arange(0, 360, 30) + np.array([0, -3, 3, -9, 9])[:, None])
 
 
-def judge(spec: Spec, layout: Layout, image: Array) -> Verdict:
+class Probes(NamedTuple):
+    """Where to look in the picture."""
+
+    pixels: Array  # three rows for each pointer, its axis and both sides; then five for the hour marks
+    in_frame: Array
+    overlapped: Array  # for each probe on a pointer's axis, whether another pointer is near
+
+
+def place_probes(spec: Spec, layout: Layout) -> Probes:
     pointers, face, look = spec.style.pointers, spec.style.face, spec.appearance
     side, box = min(spec.size), layout.box
     radius_px = (box[2] - box[0] + box[3] - box[1]) / 4 / (1 + spec.style.housing.bezel_width)
@@ -35,8 +45,16 @@ def judge(spec: Spec, layout: Layout, image: Array) -> Verdict:
     probes = probes @ turns[:, None]
     marks = _HOURS * (face.radius - face.major.length / 2)
     pixels = layout.project(np.concatenate([probes.reshape(-1, len(_PROBES), 2), marks]))
-    colors = colors_at(image, pixels)
-    in_frame = ((pixels > 1) & (pixels < np.array(spec.size) - 1)).all(axis=-1)
+    across, ahead = (probes[None, :, 0] @ turns.transpose(0, 2, 1)[:, None]).transpose(3, 0, 1, 2)
+    tails, lengths = np.array([(one.tail, one.length) for one in pointers]).T[..., None, None]
+    near = (np.abs(across) < halves.max(axis=1)[:, None, None] + margin) & (-tails < ahead) & (ahead < lengths)
+    near[range(len(pointers)), range(len(pointers))] = False
+    return Probes(pixels, ((pixels > 1) & (pixels < np.array(spec.size) - 1)).all(axis=-1), near.any(axis=0))
+
+
+def judge(spec: Spec, probes: Probes, image: Array) -> Verdict:
+    pointers, face, look = spec.style.pointers, spec.style.face, spec.appearance
+    colors, in_frame = colors_at(image, probes.pixels), probes.in_frame
     threshold = (_LEAST_CONTRAST + 2 * look.sensor.noise_levels) ** 2
 
     def stands_out(samples: Array) -> Array:
@@ -47,15 +65,9 @@ def judge(spec: Spec, layout: Layout, image: Array) -> Verdict:
     framed = in_frame[:count:3]
     seen = stands_out(colors[:count].reshape(len(pointers), 3, -1, 3)) & framed
     # Stretches that another pointer overlaps count neither way.
-    across, ahead = np.moveaxis(probes[None, :, 0] @ turns.transpose(0, 2, 1)[:, None], -1, 0)
-    reach = np.array([(one.tail, one.length) for one in pointers])[..., None, None]
-    near = (
-        (np.abs(across) < halves.max(axis=1)[:, None, None] + margin) & (-reach[:, 0] < ahead) & (ahead < reach[:, 1])
-    )
-    near[np.diag_indices(len(pointers))] = False
-    counted = ~near.any(axis=0) | seen | ~framed
-    shares = np.where(counted.sum(axis=1) >= 3, seen.sum(axis=1) / np.maximum(counted.sum(axis=1), 1), framed.mean(1))
-    visibilities = tuple(shares.round(4).tolist())
+    counted = ~probes.overlapped | seen | ~framed
+    tallies = np.array([seen, counted, framed]).sum(axis=2).T.tolist()
+    visibilities = tuple(round(hits / of if of >= 3 else inside / len(_PROBES), 4) for hits, of, inside in tallies)
 
     for index, pointer in enumerate(pointers):
         if pointer.role in READ_ROLES and not framed[index].all():
