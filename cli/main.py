@@ -11,7 +11,7 @@ import typer
 from dialforge.errors import DialforgeError, InputError
 from dialforge.version import __version__
 
-from . import options
+from . import judging, options
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -187,6 +187,12 @@ def verify(folder: options.DatasetFolder) -> None:
         advice = "Run the command that made it again, which redoes bad shards and names any file that must go."
         raise DialforgeError("\n  ".join([f"{folder} does not pass. {advice}", *findings.problems]))
     print(f"{folder} is whole: {findings.manifest.rows:,} rows in {len(findings.manifest.shards):,} shards.")
+
+
+app.command("import")(judging.import_photos)
+app.command("eval")(judging.evaluate)
+app.command()(judging.probe)
+app.command()(judging.report)
 
 
 @app.command()

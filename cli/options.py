@@ -1,10 +1,13 @@
 """Options that several commands share. Numbers stay text here, so that they are read as a recipe's are."""
 
+import json
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from dialforge.errors import InputError
 
 if TYPE_CHECKING:
     from dialforge.sampling.recipe_files import Layer
@@ -51,3 +54,16 @@ def layers(assignments: list[str] | None, **flags: str | None) -> "list[Layer]":
 
     given = [keyword_layer(f"--{key}", key, value) for key, value in flags.items() if value is not None]
     return [*map(assignment_layer, assignments or ()), *given]
+
+
+def settings(flag: str, assignments: list[str] | None) -> dict[str, object]:
+    """Each value is JSON, or else text."""
+    given: dict[str, object] = {}
+    for key, equals, value in (assignment.partition("=") for assignment in assignments or ()):
+        if not equals:
+            raise InputError(f"{flag} {key}: write it as KEY=VALUE.")
+        try:
+            given[key.strip()] = json.loads(value.lower() if value.lower() in ("true", "false") else value)
+        except ValueError:
+            given[key.strip()] = value
+    return given

@@ -63,6 +63,20 @@ def progress_display() -> Iterator[Callable[[Progress], None]]:
             bar.stop()
 
 
+@contextmanager
+def counter_display() -> Iterator[Callable[[int, int], None]]:
+    """The same, for work that reports how much is done, of how much. Its first report is what was already done."""
+    with progress_display() as show:
+        kept = None
+
+        def count(done: int, total: int) -> None:
+            nonlocal kept
+            kept = done if kept is None else kept
+            show(Progress(total, kept, show, done - kept))
+
+        yield count
+
+
 def run_and_report(job: Job, folder: Path, device: DeviceChoice, workers: int | None) -> None:
     try:
         with progress_display() as show:

@@ -1,13 +1,68 @@
 """File handling that several packages need."""
 
+import codecs
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from dialforge.errors import InputError
+
 PARTIAL_SUFFIX = ".partial"
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_limited(path: Path, most_bytes: int, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1) if path.stat().st_size <= most_bytes else None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if data is None or len(data) > most_bytes:
+        raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes for {what}.")
+    return data
+
+
+def decode_text(data: bytes, path: Path) -> str:
+    """With Unix line ends, whichever editor saved it."""
+    encodings = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
+    for encoding in encodings or ["utf-8-sig", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+
+
+@contextmanager
+def new_folder(destination: Path) -> Iterator[Path]:
+    """Yield a temporary folder whose content becomes `destination` only if the block ends well."""
+    destination = destination.resolve()
+    staging = destination.with_name(f".{destination.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
+    staging.mkdir(parents=True)
+    try:
+        yield staging
+        # An empty folder that is already there may be a mount point, or the working directory, so it stays.
+        if destination.exists():
+            for path in staging.iterdir():
+                shutil.move(path, destination)
+        else:
+            staging.rename(destination)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def require_empty(destination: Path) -> None:
+    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
+        raise InputError(f"{destination} exists and is not an empty folder. Nothing was changed. Choose another --out.")
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from helpers import SMALL, dialforge
 
@@ -48,3 +50,37 @@ def swaps(tmp_path_factory, clocks):
     result = dialforge("pairs", "--kind", "swap", *SMALL[2:], "--size", "160x128", "--count", 120, "--out", folder)
     assert "dropped" in result.stdout
     return folder
+
+
+@pytest.fixture(scope="session")
+def flat_clocks(tmp_path_factory):
+    """For tests that need many labelled pictures and no Blender."""
+    folder = tmp_path_factory.mktemp("flat") / "set"
+    dialforge("render", "--recipe", "synclock", "--count", 60, "--size", 96, "--set", "condition=view", "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not program and not os.environ.get("CI"):
+        pytest.skip("install Chromium to run the browser tests")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture
+def open_page(browser):
+    """Any script error, console message or request fails the test."""
+    page, problems = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
+
+    def open_page(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert not problems

@@ -8,15 +8,21 @@ from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from PIL import Image
 
+from dialforge.dataset.importing.run import Options, import_photos
 from dialforge.engines.devices import Device
 from dialforge.engines.registry import open_engine
+from dialforge.evaluation.cases import Cases
+from dialforge.evaluation.run import Evaluation
 from dialforge.sampling.recipe_files import keyword_layer, load_recipe
 from dialforge.sampling.sampler import Sampler
 
 COMMAND = [sys.executable, "-m", "dialforge"]
+HOSTILE = "</script><!--<img src=x onerror='document.title=1'><b id=injected>$data &amp;"
 SMALL = ["--recipe", "gauge_combined", "--count", 48, "--size", 128, "--device", "cpu", "--set", "plates.limit=6"]
 
 
@@ -66,3 +72,32 @@ def rewrite_rows(folder, copy, changes):
     manifest["shards"][0] |= {"bytes": path.stat().st_size, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
     (copy / "manifest.json").write_text(json.dumps(manifest))
     return copy
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def score(data, answers, out, split=None, by=(), name=None):
+    """The metrics of `eval --predictions`, for a mapping from id to answer."""
+    lines = ({"id": key, "answer": answer} for key, answer in answers.items())
+    path = write_lines(out.with_name(f"{out.name}.jsonl"), lines)
+    return Evaluation(Cases.open(data, split, None), out, name, by).of_file(path)
+
+
+def photo(path, seed=0, size=(40, 30), **options):
+    """Noise that no other seed gives."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(np.random.RandomState(seed).randint(256, size=(*size[::-1], 3), dtype=np.uint8)).save(
+        path, **options
+    )
+
+
+def imported(folder, labels, **options):
+    """A dataset of one made-up photograph for each label. They are named 0.png, 1.png and so on."""
+    for number in range(len(labels)):
+        photo(folder / "photos" / f"{number}.png", number)
+    table = write_lines(folder / "labels.jsonl", ({"file": f"{n}.png"} | one for n, one in enumerate(labels)))
+    import_photos(folder / "photos", table, folder / "set", Options(**options), lambda *_: None)
+    return folder / "set"

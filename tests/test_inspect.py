@@ -1,41 +1,19 @@
 """The inspect page in a real browser."""
 
-import os
-import shutil
 from collections import Counter
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from helpers import dialforge, rewrite_rows, rows_of
-
-HOSTILE = "</script><!--<img src=x onerror='document.title=1'><b id=injected>$data &amp;"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not program and not os.environ.get("CI"):
-        pytest.skip("install Chromium to run the browser tests")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+from helpers import HOSTILE, dialforge, rewrite_rows, rows_of
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    page, problems = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: request.url.endswith("page.html") or problems.append(request.url))
-
+def visit(open_page, tmp_path):
     def visit(folder):
         dialforge("inspect", folder, "--out", tmp_path / "page.html")
-        page.goto((tmp_path / "page.html").as_uri())
-        return page
+        return open_page(tmp_path / "page.html")
 
-    yield visit
-    page.close()
-    assert not problems
+    return visit
 
 
 def test_pairs_stand_side_by_side_and_overlays_toggle_onto_their_labels(visit, triplets):

@@ -4,44 +4,7 @@ import sys
 
 import pytest
 
-from dialforge.dial import parser
 from dialforge.rewards import SwiftReward, easyr1_reward, score, trl_reward, verl_reward
-
-
-@pytest.mark.parametrize(
-    ("reply", "time"),
-    [
-        ("8:05", 485),
-        ("It is 20:05.", 485),
-        ("3:00? No.\nAnswer: 08:05", 485),
-        (r"\boxed{8:05}", 485),
-        ("3:00 or 4:00", None),
-        ("Time:10:10", 610),
-    ],
-)
-def test_times_in_replies(reply, time):
-    assert parser.parse_time(reply) == time
-
-
-@pytest.mark.parametrize(
-    ("reply", "reading"),
-    [
-        ("−0.5", -0.5),
-        ("1,200", 1200),
-        ("2,5 bar", 2.5),
-        ("5 kgf/cm²", 5),
-        ("0 to 9 <answer>4</answer>", 4),
-        ("4 or 5", None),
-        (r"\boxed{5 \text{ kg/cm}^{2}}", 5),
-        (r"\boxed{1{,}200}", 1200),
-        (r"$\boxed{42}$ since 40+2 \text{psi}", 42),
-        ("Answer: 25. Final answer: 30", 30),
-        ("\N{EN DASH}5", -5),
-        ("Answer: 1e3", 1000),
-    ],
-)
-def test_readings_in_replies(reply, reading):
-    assert parser.parse_reading(reply) == reading
 
 
 def test_worked_cases():

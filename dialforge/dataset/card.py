@@ -11,6 +11,8 @@ def _cell(text: str) -> str:
 
 
 def credits_table(manifest: Manifest) -> str:
+    if manifest.imported_from:
+        return "The photographs and their labels keep the rights and credits of their source."
     rows = (" | ".join(map(_cell, (one.kind, one.name, one.author, one.licence))) for one in manifest.credits)
     lead = "Shapes, textures and makers' names are procedural. These are the works of others:"
     return "\n".join([lead, "", "| kind | name | by | licence |", "|---|---|---|---|", *(f"| {row} |" for row in rows)])
@@ -23,16 +25,10 @@ def dataset_card(manifest: Manifest) -> str:
     header = {
         "pretty_name": name,
         "task_categories": ["image-text-to-text"],
-        "tags": ["synthetic", "dialforge"],
+        "tags": ["dialforge"] if manifest.imported_from else ["synthetic", "dialforge"],
         "configs": [{"config_name": "default", "data_files": files}],
     }
     recipes = yaml.safe_dump_all(manifest.recipes, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    progress = f"{manifest.rows:,} rows." if manifest.complete else "**It is not complete:** run its command again."
-    what = (
-        f"Version {manifest.benchmark_version} of the benchmark"
-        if manifest.benchmark_version
-        else f"Kind: {manifest.kind}"
-    )
     lines = [
         "---",
         yaml.safe_dump(header, sort_keys=False, allow_unicode=True).rstrip(),
@@ -40,10 +36,7 @@ def dataset_card(manifest: Manifest) -> str:
         "",
         f"# {_cell(name)}",
         "",
-        f"Synthetic pictures of analog dials, made by dialforge {manifest.versions['dialforge']}. {what}.",
-        progress,
-        "Labels are computed from each picture's scene and camera; only `visibility` is measured from pixels.",
-        "Rows that share a `group_id` show one housing in one setting: split and resample by that column.",
+        *_introduction(manifest),
         "",
         "![Samples with their answers](preview.jpg)",
         "",
@@ -58,3 +51,20 @@ def dataset_card(manifest: Manifest) -> str:
         credits_table(manifest),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _introduction(manifest: Manifest) -> list[str]:
+    maker = f"dialforge {manifest.versions['dialforge']}"
+    progress = f"{manifest.rows:,} rows." if manifest.complete else "**It is not complete:** run its command again."
+    if manifest.imported_from:
+        skipped = f" {len(manifest.skipped):,} more were skipped; `manifest.json` says why." * bool(manifest.skipped)
+        lead = f"Photographs of analog dials, imported with their labels by {maker}."
+        return [lead, progress + skipped, "Rows that share a `group_id` are related, and lie in one split."]
+    version = manifest.benchmark_version
+    what = f"Version {version} of the benchmark" if version else f"Kind: {manifest.kind}"
+    return [
+        f"Synthetic pictures of analog dials, made by {maker}. {what}.",
+        progress,
+        "Labels are computed from each picture's scene and camera; only visibility and drift are measured from pixels.",
+        "Rows that share a `group_id` show one housing in one setting: split and resample by that column.",
+    ]

@@ -23,18 +23,22 @@ def tiles_of(row: Row) -> list[Tile]:
 
 
 def contact_sheet(tiles: Sequence[Tile], columns: int = _COLUMNS, image_format: str = "JPEG") -> bytes:
-    pictures = [Image.open(io.BytesIO(data)) for data, _ in tiles]
-    scale = _TILE / max(max(picture.size) for picture in pictures)
-    width, height = (round(scale * max(picture.size[axis] for picture in pictures)) for axis in (0, 1))
+    pictures = [_fitted(data) for data, _ in tiles]
+    width, height = (max(picture.size[axis] for picture in pictures) for axis in (0, 1))
     columns = min(columns, len(tiles))
     step_x, step_y = width + _GAP, height + _CAPTION
     sheet = Image.new("RGB", (columns * step_x + _GAP, -(-len(tiles) // columns) * step_y + _GAP), (24, 24, 26))
     draw, font = ImageDraw.Draw(sheet), ImageFont.truetype(font_file(_CAPTION_FONT).path, 19)
     for number, (picture, (_, caption)) in enumerate(zip(pictures, tiles, strict=True)):
         x, y = _GAP + number % columns * step_x, _GAP + number // columns * step_y
-        size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
-        sheet.paste(picture.resize(size, Image.Resampling.LANCZOS), (x, y))
+        sheet.paste(picture, (x + (width - picture.width) // 2, y + (height - picture.height) // 2))
         draw.text((x + width / 2, y + height + _CAPTION / 2 - 1), caption, (236, 236, 232), font, anchor="mm")
     buffer = io.BytesIO()
     sheet.save(buffer, image_format, quality=88)
     return buffer.getvalue()
+
+
+def _fitted(content: bytes) -> Image.Image:
+    with Image.open(io.BytesIO(content)) as picture:
+        width, height = (max(1, round(side * _TILE / max(picture.size))) for side in picture.size)
+        return picture.resize((width, height), Image.Resampling.LANCZOS)

@@ -1,22 +1,13 @@
 """One HTML page that shows a dataset and needs nothing else."""
 
-import base64
-import hashlib
-import io
-import json
 from collections.abc import Iterator
-from importlib import resources
 from pathlib import Path
-from string import Template
 
-from PIL import Image
-
+from dialforge import pages
 from dialforge.dataset.reader import Dataset, members
 from dialforge.dataset.schema import Row
 from dialforge.dataset.shards import read_row_group, row_group_sizes
 from dialforge.dataset.statistics import histograms
-from dialforge.errors import InputError
-from dialforge.files import write_atomically
 
 GALLERY_PICTURES = 240
 _RUN = 8  # neighbouring rows show different plates, so the gallery takes short runs of them
@@ -27,8 +18,7 @@ _OF_THE_ROW = ("state_gap", "margin", "negative_look", "rejected")
 
 
 def write_page(dataset: Dataset, path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out {path}: name an .html file.")
+    pages.require_html(path)
     manifest = dataset.manifest
     data = {
         "name": " + ".join(dict.fromkeys(recipe["name"] for recipe in manifest.recipes)),
@@ -39,19 +29,7 @@ def write_page(dataset: Dataset, path: Path) -> None:
         "gallery": [_card(row, dataset.roles) for row in _gallery_rows(dataset)],
         "histograms": histograms(dataset),
     }
-    template, style, script = (
-        resources.files("dialforge.dataset").joinpath("page", name).read_text(encoding="utf-8")
-        for name in ("inspect.html", "inspect.css", "inspect.js")
-    )
-    # With no "<" in the data, nothing in it can end its element. The policy lets only our own script run.
-    page = Template(template).substitute(
-        data=json.dumps(data).replace("<", "\\u003c"),
-        style=style,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, page)
+    pages.write_page("inspect", data, path)
 
 
 def _gallery_rows(dataset: Dataset) -> Iterator[Row]:
@@ -74,20 +52,11 @@ def _card(row: Row, roles: tuple[str, ...]) -> Row:
     first = samples[0]
     return {
         "members": [
-            {name: sample[name] for name in _SHOWN} | {"role": role, "image": _thumbnail(sample["image"]["bytes"])}
+            {name: sample[name] for name in _SHOWN}
+            | {"role": role, "image": pages.thumbnail(sample["image"]["bytes"], _THUMBNAIL_SIDE)}
             for sample, role in zip(samples, roles or ("",), strict=True)
         ],
         "facts": {name: row[name] for name in _OF_THE_ROW if name in row},
         "filters": {name: first[name] for name in _FILTERS}
         | {"lighting": (first["appearance"] or {}).get("lighting"), "negative_look": row.get("negative_look")},
     }
-
-
-def _thumbnail(content: bytes) -> str:
-    with Image.open(io.BytesIO(content)) as image:
-        if image.format != "JPEG" or max(image.size) > _THUMBNAIL_SIDE:
-            image.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
-            buffer = io.BytesIO()
-            image.convert("RGB").save(buffer, "JPEG", quality=85)
-            content = buffer.getvalue()
-    return f"data:image/jpeg;base64,{base64.b64encode(content).decode()}"

@@ -33,6 +33,7 @@ class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     kind: str = "sample"
     benchmark_version: int | None = None
+    imported_from: str | None = None  # the name of the folder of photographs
     complete: bool = False
     rows: int = 0
     recipes: list[dict[str, Any]]
@@ -41,6 +42,7 @@ class Manifest(BaseModel):
     distinct_plates: int = 0
     dropped: int = 0  # times that a swap dataset passed over, because their swap was too near
     redrawn: dict[str, int] = {}  # attempts at a row that were thrown away, by reason
+    skipped: list[dict[str, Any]] = []  # rows of an import's labels that were left out
     credits: list[Credit] = []
     shards: list[Shard] = []
 

@@ -16,7 +16,7 @@ _POINTER = pa.struct(
     [("role", _TEXT), ("angle_deg", _NUMBER), ("pivot", _NUMBERS), ("tip", _NUMBERS), ("visibility", _NUMBER)]
 )
 _TICK = pa.struct([("value", _NUMBER), ("angle_deg", _NUMBER), ("point", _NUMBERS), ("labelled", pa.bool_())])
-_APPEARANCE = pa.struct(
+APPEARANCE = pa.struct(
     [
         *((name, _NUMBER) for name in ("yaw_deg", "pitch_deg", "roll_deg", "tilt_deg")),
         *((name, _NUMBER) for name in ("distance", "focal_mm", "offset_x", "offset_y")),
@@ -45,7 +45,7 @@ SAMPLE_FIELDS = [
     ("pointers", pa.list_(_POINTER)),
     ("ticks", pa.list_(_TICK)),
     *((name, _NUMBERS) for name in ("homography", "distortion", "bbox")),
-    ("appearance", _APPEARANCE),
+    ("appearance", APPEARANCE),
     ("view_severity", _NUMBER),
     ("illum_severity", _NUMBER),
     *((name, _TEXT) for name in ("state_id", "style_id", "appearance_id", "plate_id", "group_id")),

@@ -45,6 +45,12 @@ def read_row_group(path: Path, group: int, columns: Sequence[str] | None = None)
         return rows
 
 
+def read_columns(path: Path, columns: Sequence[str]) -> Any:
+    """The whole shard as an Arrow table, for columns that are small."""
+    with _opened(path, columns) as file:
+        return file.read(columns)
+
+
 def row_group_sizes(path: Path) -> list[int]:
     with _opened(path) as file:
         return [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]

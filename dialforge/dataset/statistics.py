@@ -58,7 +58,7 @@ def _sample_facts(sample: Row) -> Row:
     facts = {name: look[name] for name in (*_BIN_WIDTHS, "lighting", "setting") if name in look}
     facts |= {name: sample[name] for name in (*_CATEGORIES, "view_severity", "illum_severity")}
     value = sample["value"]
-    if value is None:
+    if value is None or sample["scale_min"] is None:
         return facts
     if sample["instrument"] == "clock":
         return facts | {_TIME: value / 60, "minute": value % 60}

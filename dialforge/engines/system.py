@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import threading
 from functools import cache
 from importlib import metadata
 
@@ -22,7 +23,10 @@ _SYSTEM_LIBRARIES = {
     "libEGL.so.1": "libegl1",
     "libexpat.so.1": "libexpat1",
 }
-_EXTRAS = {"diffusion": ("torch", "transformers", "accelerate", "diffusers", "controlnet-aux")}
+_EXTRAS = {
+    "diffusion": ("torch", "transformers", "accelerate", "diffusers", "controlnet-aux"),
+    "eval": ("torch", "torchvision", "transformers", "accelerate", "scikit-learn"),
+}
 
 
 @cache
@@ -53,3 +57,10 @@ def require_blender() -> None:
 def require_extra(extra: str) -> None:
     if missing := [package for package in _EXTRAS[extra] if version_of(package) is None]:
         raise DialforgeError(f"This needs {', '.join(missing)}. In dialforge's folder, run: pip install '.[{extra}]'")
+
+
+def keep_tqdm_in_process() -> None:
+    """Hugging Face's progress bars take a system-wide lock, which Python reports as leaked when a worker is stopped."""
+    from tqdm import tqdm
+
+    tqdm.set_lock(threading.RLock())

@@ -51,6 +51,10 @@ def gpus_of_this_process(engine: str) -> list[Device]:
         from dialforge.engines.blender.runtime import find_gpus
 
         return find_gpus()
+    return cuda_cards()
+
+
+def cuda_cards() -> list[Device]:
     import torch
 
     return [Device("CUDA", str(card), torch.cuda.get_device_name(card)) for card in range(torch.cuda.device_count())]

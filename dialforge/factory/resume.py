@@ -73,6 +73,8 @@ def _stored_manifest(folder: Path) -> Manifest | None:
 
 
 def _refuse_other_rows(job: Job, stored: Manifest, folder: Path) -> None:
+    if stored.imported_from:
+        raise InputError(f"{folder} holds imported photographs. {_ELSEWHERE}.")
     if (stored.kind, len(stored.recipes)) != (job.kind, len(job.recipes)):
         raise InputError(f"{folder} holds a dataset of another kind ({stored.kind}). {_ELSEWHERE}.")
     for recipe, before in zip(job.recipes, stored.recipes, strict=True):

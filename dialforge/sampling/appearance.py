@@ -11,6 +11,7 @@ Point = tuple[float, float]
 MAX_FRAME_TURN_DEG = 2.0
 MAX_FRAME_SHIFT = 0.025
 MAX_FRAME_ZOOM = 1.08
+SEVERITY_BUCKETS = ("mild", "moderate", "hard")
 
 
 @dataclass(frozen=True)
@@ -166,4 +167,4 @@ class Appearance:
 
 
 def severity_bucket(severity: float) -> str:
-    return "mild" if severity < 0.25 else "moderate" if severity < 0.5 else "hard"
+    return SEVERITY_BUCKETS[(severity >= 0.25) + (severity >= 0.5)]

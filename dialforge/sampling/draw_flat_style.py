@@ -75,8 +75,10 @@ class _Draw:
         # The hours must stand out among the minutes.
         major_px = minor_px[0] + stream.uniform(2, 16), minor_px[1] + stream.uniform(1.5, 6)
         color = self.ink()
-        minor = Marks("line" if stream.chance(settings.minute_ticks) else "none", *map(radii, minor_px), color)
-        major = Marks("line", *map(radii, major_px), color if stream.chance(0.6) else self.ink())
+        minor = Marks(
+            "line" if stream.chance(settings.minute_ticks) else "none", radii(minor_px[0]), radii(minor_px[1]), color
+        )
+        major = Marks("line", radii(major_px[0]), radii(major_px[1]), color if stream.chance(0.6) else self.ink())
         system: NumeralSystem = stream.pick(("roman", "roman_iv")) if stream.chance(settings.roman) else "arabic"
         numerals = Numerals(
             system if stream.chance(settings.numerals) else "none",

@@ -4,7 +4,6 @@ Scalars stay text, and the field that receives one decides what it is. That spar
 under which `10:10` is 610, `1e5` is a string, `010` is 8 and `no` is false.
 """
 
-import codecs
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 import yaml
 
 from dialforge.errors import InputError
+from dialforge.files import decode_text, read_limited
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
@@ -19,32 +19,11 @@ MAX_DEPTH = 32
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path) -> str:
-    """A file's text with Unix line ends, whichever editor saved it."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a YAML file.")
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        # No-break spaces arrive with text copied from a web page.
-        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+    # No-break spaces arrive with text copied from a web page.
+    return decode_text(read_limited(path, MAX_BYTES, "a YAML file"), path).replace("\xa0", " ")
 
 
 def parse(text: str, source: str) -> Any:

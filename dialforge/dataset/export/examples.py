@@ -28,7 +28,9 @@ def examples(row: Row, with_rationale: bool) -> Iterator[Example]:
         prompt = sample["prompt"] + _ASK_FOR_STEPS * with_rationale
         response = sample["rationale" if with_rationale else "answer"]
         yield Example("sft", sample, prompt, response)
-        yield Example("rl", sample, prompt, response)
+        # A gauge's reward is a share of its scale.
+        if sample["scale_min"] is not None:
+            yield Example("rl", sample, prompt, response)
         rejected = row.get("rejected") or row.get("negative", {}).get("answer")
         if rejected and sample is samples[0]:
             yield Example("preference", sample, sample["prompt"], sample["answer"], rejected)

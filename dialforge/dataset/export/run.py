@@ -1,7 +1,5 @@
 """Run an export. Its folder appears whole or not at all."""
 
-import shutil
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +12,7 @@ from dialforge.dataset.export.trainers import TRAINERS
 from dialforge.dataset.reader import Dataset
 from dialforge.dataset.verify import is_intact
 from dialforge.errors import InputError, suggest
-from dialforge.files import PARTIAL_SUFFIX
+from dialforge.files import new_folder, require_empty
 
 WRITERS: dict[str, Callable[[Request], str]] = {
     **{name: trainer.write for name, trainer in TRAINERS.items()},
@@ -42,8 +40,10 @@ def export(
         raise InputError(f"--rationale is for trainers' formats. '{name}' has no responses to change.")
     if not dataset.manifest.shards:
         raise InputError(f"{dataset.folder} has no finished shard yet. Finish it first.")
-    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-        raise InputError(f"{destination} exists and is not an empty folder. Nothing was changed. Choose another --out.")
+    if dataset.manifest.imported_from and (with_rationale or name == "coco"):
+        lacking = "rationales" if with_rationale else "boxes or keypoints"
+        raise InputError(f"{dataset.folder} holds imported photographs, which have no {lacking}.")
+    require_empty(destination)
     if destination.is_relative_to((dataset.folder / "data").resolve()):
         raise InputError(
             f"{destination} is among the dataset's shards, where readers would find it. Choose another --out."
@@ -55,20 +55,10 @@ def export(
                 f"{dataset.folder / shard.path} is not the shard that was written. See 'dialforge verify'."
             )
 
-    staging = destination.with_name(f".{destination.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
-    staging.mkdir(parents=True)
-    try:
+    with new_folder(destination) as staging:
         request = Request(dataset, staging, destination, tasks, with_rationale, on_row)
         usage = WRITERS[name](request)
         request.write("README.md", f"{usage}\n\n## What the pictures contain\n\n{credits_table(dataset.manifest)}\n")
-        # An empty folder that is already there may be a mount point, or the working directory, so it stays.
-        if destination.exists():
-            for path in staging.iterdir():
-                shutil.move(path, destination)
-        else:
-            staging.rename(destination)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
     return tasks
 
 

@@ -95,8 +95,8 @@ def _enlarged(spec: Spec) -> Spec:
 def _finish(job: _Job, painting: Array) -> Photo:
     spec, exact, limit = job.spec, job.exact, job.diffusion.max_drift_deg
     if not np.isfinite(painting).all() or painting.max() < _BLACK:
-        fault = "painting is black" if np.isfinite(painting).all() else "painting is NaN"
-        return _photo(spec, exact, np.zeros_like(exact.pixels), Verdict((0.0,) * len(spec.style.pointers), fault), {})
+        ruin = "painting is black" if np.isfinite(painting).all() else "painting is NaN"
+        return _photo(spec, exact, np.zeros_like(exact.pixels), Verdict((0.0,) * len(spec.style.pointers), ruin), {})
 
     pixels = np.rint(255 * painting).astype(np.uint8)
     claimed = [(pointer, spec.angle_of(pointer)) for pointer in spec.style.pointers]

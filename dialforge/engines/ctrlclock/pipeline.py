@@ -16,6 +16,7 @@ from PIL import Image
 
 from dialforge.arrays import Array
 from dialforge.engines.devices import Device
+from dialforge.engines.system import keep_tqdm_in_process
 from dialforge.errors import DialforgeError, InputError
 from dialforge.sampling.engine_settings import Offload
 from dialforge.sampling.spec import Diffusion
@@ -47,6 +48,7 @@ class Painter:
     def __init__(self, device: Device, batch: int, offload: Offload) -> None:
         self._device, self._batch, self._offload = device, batch, offload
         self._loaded: tuple[object, Any] = (None, None)
+        keep_tqdm_in_process()
         if device.threads:
             torch.set_num_threads(device.threads)
 

@@ -33,4 +33,5 @@ def degrade(pixels: Array, look: Appearance, flat: Flat) -> Array:
 @cache
 def _noise_bank(size: int) -> Array:
     normal = np.random.RandomState(0).standard_normal(size + _STARTS)
-    return np.clip(np.rint(128 + _BANK_LEVELS * normal), 0, 255).astype(np.uint8)
+    bank: Array = np.clip(np.rint(128 + _BANK_LEVELS * normal), 0, 255).astype(np.uint8)
+    return bank

@@ -37,7 +37,8 @@ class SynClockEngine(ExactEngine):
         self._ready = {id(spec): _drawing(spec) for spec in specs}
 
     def sketch(self, spec: Spec) -> Sketch:
-        _, layout, fills, probes = self._ready.pop(id(spec), None) or _drawing(spec)
+        drawing = self._ready.pop(id(spec), None)
+        _, layout, fills, probes = drawing or _drawing(spec)
         flat = spec.appearance.flat or _PLAIN
         pixels = degrade(paint(fills, flat, spec.size), spec.appearance, flat)
         return Sketch(pixels, layout, partial(judge, spec, probes), partial(paint_matte, spec, layout))

@@ -70,7 +70,7 @@ def lay_out(spec: Spec, flat: Flat, layout: Layout) -> list[Fill]:
         points, ends = numeral_contours(face)
         fixed = view.fixed(points)
         fills.append(Fill(cv2.fillPoly, [[fixed[start:end] for start, end in pairwise(ends)]], _ink(face.ink, flat)))
-    inks = [_ink(part.material.color, flat) for part in (*style.pointers, style.hub)]
+    inks = [_ink(paint.color, flat) for paint in (*(one.material for one in style.pointers), style.hub.material)]
     return fills + _movement(spec, view, hands, inks)
 
 

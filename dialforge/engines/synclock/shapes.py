@@ -41,7 +41,8 @@ def mark_quads(face: Face, marks: Marks, angles_deg: tuple[float, ...], inset: f
 @lru_cache(maxsize=4)
 def _turns(angles_deg: tuple[float, ...]) -> Array:
     sin, cos = on_circle(angles_deg).T
-    return np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
+    turns: Array = np.stack([cos, -sin, sin, cos], axis=-1).reshape(-1, 2, 2)
+    return turns
 
 
 def pointer_polygons(pointer: Pointer, angle_deg: float, inset: float) -> list[Array]:

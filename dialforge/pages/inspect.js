@@ -1,19 +1,3 @@
-"use strict";
-// Text from the data only ever becomes text nodes or attribute values.
-const data = JSON.parse(document.getElementById("data").textContent);
-const byId = (id) => document.getElementById(id);
-const count = (number) => number.toLocaleString("en");
-const SVG = "http://www.w3.org/2000/svg";
-
-function filled(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
-const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) => filled(document.createElementNS(SVG, tag), attributes, children);
-const listed = (facts) => Object.entries(facts).map(([name, value]) => `${name} ${value}`).join(" · ");
-
 function overlay(sample) {
   const lines = (sample.pointers ?? []).map(({ role, pivot, tip }) =>
     svg("line", { class: role, x1: pivot[0], y1: pivot[1], x2: tip[0], y2: tip[1] }));
@@ -85,7 +69,7 @@ function histogram({ name, bars, named }) {
 
 document.title = byId("name").textContent = data.name;
 byId("summary").textContent =
-  `${count(data.rows)} ${data.kind} rows from ${count(data.plates)} plates.${data.complete ? "" : " This dataset is not complete."}`;
+  `${count(data.rows)} ${data.kind} rows${data.plates ? ` from ${count(data.plates)} plates` : ""}.${data.complete ? "" : " This dataset is not complete."}`;
 byId("gallery").style.setProperty("--members", data.gallery[0]?.members.length ?? 1);
 byId("gallery").append(...cards.map(({ node }) => node));
 byId("histograms").append(...data.histograms.map(histogram));

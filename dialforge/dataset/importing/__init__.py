@@ -1,0 +1,1 @@
+"""Photographs and their labels become a dataset."""

@@ -1,0 +1,193 @@
+"""Check every row, then write the dataset. Its folder appears whole or not at all."""
+
+import hashlib
+import json
+import os
+import platform
+import warnings
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PIL import Image
+
+from dialforge.dataset.card import dataset_card
+from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tiles_of
+from dialforge.dataset.importing.entries import BadRow, Entry, Problem
+from dialforge.dataset.importing.photos import decode, to_stored
+from dialforge.dataset.importing.sources import read_entries
+from dialforge.dataset.importing.splits import assign_splits, group_id, parse_shares, torn_groups
+from dialforge.dataset.manifest import Manifest, Shard
+from dialforge.dataset.schema import Row, schema_of
+from dialforge.dataset.shards import ROW_GROUP_ROWS, read_shard, shard_name, write_shard
+from dialforge.errors import InputError
+from dialforge.files import new_folder, require_empty, sha256_of, short_hash
+from dialforge.tables import cell_text
+from dialforge.version import __version__
+
+T = TypeVar("T")
+_ROW_GROUP_BYTES, _GROUPS_A_SHARD = 30_000_000, 12
+_THREADS = min(4, os.cpu_count() or 1)
+_LISTED = 200
+
+
+@dataclass(frozen=True)
+class Options:
+    split: str = "test"
+    seed: int = 0
+    max_side: int | None = None
+    skip_bad: bool = False
+
+
+def import_photos(
+    folder: Path, labels: Path | None, out: Path, options: Options, on_progress: Callable[[int, int], None]
+) -> tuple[Manifest, list[Problem]]:
+    """Returns the rows that were skipped too. Progress is in steps done and steps in all, two for each row."""
+    shares = parse_shares(options.split)
+    require_empty(out)
+    found = read_entries(folder, labels)
+    entries = [entry for entry in found if isinstance(entry, Entry)]
+    steps, total = count(1), 2 * len(entries)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("error", Image.DecompressionBombWarning)
+        problems = [one for one in found if isinstance(one, Problem)]
+        problems += _photo_problems(entries, lambda: on_progress(next(steps), total))
+        problems += torn_groups(entries := _without(entries, problems))
+        entries = _without(entries, problems)
+        problems.sort()
+        if problems and not (options.skip_bad and entries):
+            advice = "Mend them, or add --skip-bad to import the rest" if entries else "No row is left to import"
+            lead = f"{len(problems):,} of {len(found):,} rows cannot be imported, so nothing was written. {advice}."
+            raise InputError("\n  ".join([lead, *describe(problems)]))
+        if not entries:
+            raise InputError("The labels have a header and no rows.")
+
+        splits = assign_splits(_one_spelling_a_group(entries), shares, options.seed)
+        with new_folder(out) as staging:
+            (staging / "data").mkdir()
+            shards: list[Shard] = []
+            for split, own in splits.items():
+                rows = _in_threads(partial(_row, split=split, max_side=options.max_side), own)
+                shards += _write_split(staging, split, rows, lambda: on_progress(next(steps), total))
+            manifest = _manifest(folder, shards, options, problems)
+            _publish(manifest, staging)
+    return manifest, problems
+
+
+def describe(problems: Sequence[Problem]) -> list[str]:
+    lines = [f"row {one.row}{f' ({one.file})' if one.file else ''}: {one.reason}" for one in problems[:_LISTED]]
+    lines = ["".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line) for line in lines]
+    return lines + [f"and {len(problems) - _LISTED:,} more"] * (len(problems) > _LISTED)
+
+
+def _without(entries: list[Entry], problems: list[Problem]) -> list[Entry]:
+    bad = {problem.row for problem in problems}
+    return [entry for entry in entries if entry.row not in bad]
+
+
+def _one_spelling_a_group(entries: list[Entry]) -> list[Entry]:
+    first: dict[str, str] = {}
+    return [replace(one, group=one.group and first.setdefault(one.group.casefold(), one.group)) for one in entries]
+
+
+def _in_threads(function: Callable[[Entry], T], entries: Iterable[Entry]) -> Iterator[T]:
+    """In order, and only a few ahead, so that memory stays flat."""
+    with ThreadPoolExecutor(_THREADS) as threads:
+        ahead: deque[Future[T]] = deque()
+        for entry in entries:
+            ahead.append(threads.submit(function, entry))
+            if len(ahead) > 2 * _THREADS:
+                yield ahead.popleft().result()
+        yield from (future.result() for future in ahead)
+
+
+def _photo_problems(entries: list[Entry], on_row: Callable[[], None]) -> Iterator[Problem]:
+    def checksum(entry: Entry) -> bytes | BadRow:
+        try:
+            decode(content := entry.load())
+        except BadRow as error:
+            return error
+        # One photograph of several instruments can be asked several questions.
+        return hashlib.sha256(content + entry.label["prompt"].encode() * ("accepted" in entry.extra)).digest()
+
+    copies: dict[bytes, list[Entry]] = defaultdict(list)
+    for entry, outcome in zip(entries, _in_threads(checksum, entries), strict=True):
+        on_row()
+        if isinstance(outcome, BadRow):
+            yield Problem(entry.row, entry.id, str(outcome))
+        else:
+            copies[outcome].append(entry)
+    rows_by_id: dict[str, int] = {}
+    for first, *others in copies.values():
+        agree = all(other.label == first.label for other in others)
+        for entry in others if agree else (first, *others):
+            twin = others[0] if entry is first else first
+            differing = "" if agree else ", with another label"
+            yield Problem(entry.row, entry.id, f"it is a duplicate of row {twin.row} ({twin.id}){differing}")
+        if agree and rows_by_id.setdefault(first.id, first.row) != first.row:
+            yield Problem(first.row, first.id, f"its name is a duplicate of row {rows_by_id[first.id]}")
+
+
+def _row(entry: Entry, split: str, max_side: int | None) -> Row:
+    stored, label = to_stored(entry.load(), max_side), entry.label
+    calibration = [label[key] for key in ("scale_min", "scale_max", "unit")] if label["instrument"] == "gauge" else []
+    return label | {
+        "id": entry.id,
+        "image": {"bytes": stored.content, "path": f"{short_hash(entry.id)}.{stored.suffix}"},
+        "width": stored.size[0],
+        "height": stored.size[1],
+        "status": "ok",
+        "split": split,
+        "state_id": short_hash(label["instrument"], repr((label["value"], *calibration))),
+        "group_id": group_id(entry),
+        "extra": json.dumps(entry.extra | ({"group": entry.group} if entry.group else {}), default=cell_text),
+    }
+
+
+def _write_split(folder: Path, split: str, rows: Iterator[Row], on_row: Callable[[], None]) -> Iterator[Shard]:
+    def row_groups() -> Iterator[list[Row]]:
+        group: list[Row] = []
+        for row in rows:
+            group.append(row)
+            on_row()
+            if len(group) == ROW_GROUP_ROWS or sum(len(one["image"]["bytes"]) for one in group) > _ROW_GROUP_BYTES:
+                yield group
+                group = []
+        yield from [group] * bool(group)
+
+    groups = row_groups()
+    for number, first in enumerate(groups):
+        path = folder / (name := f"data/{shard_name(split, number)}")
+        written = write_shard(path, schema_of("sample"), chain([first], islice(groups, _GROUPS_A_SHARD - 1)))
+        yield Shard(path=name, split=split, rows=written, bytes=path.stat().st_size, sha256=sha256_of(path))
+
+
+def _manifest(folder: Path, shards: list[Shard], options: Options, skipped: list[Problem]) -> Manifest:
+    name = folder.resolve().name or "photographs"
+    recipes: dict[str, dict[str, Any]] = {}
+    for shard in shards:
+        settings = {"name": name, "split": shard.split, "count": 0, "seed": options.seed, "max_side": options.max_side}
+        recipes.setdefault(shard.split, settings)["count"] += shard.rows
+    return Manifest(
+        imported_from=name,
+        complete=True,
+        rows=sum(shard.rows for shard in shards),
+        recipes=list(recipes.values()),
+        versions={"dialforge": __version__, "python": platform.python_version()},
+        content_hashes={},
+        skipped=[problem._asdict() for problem in skipped],
+        shards=shards,
+    )
+
+
+def _publish(manifest: Manifest, folder: Path) -> None:
+    rows = islice(chain.from_iterable(read_shard(folder / shard.path) for shard in manifest.shards), SHEET_TILES)
+    (folder / "preview.jpg").write_bytes(contact_sheet([tile for row in rows for tile in tiles_of(row)]))
+    (folder / "README.md").write_text(dataset_card(manifest), encoding="utf-8")
+    manifest.save(folder)

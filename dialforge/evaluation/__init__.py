@@ -1,0 +1,1 @@
+"""Metrics, feature probes and reports."""

@@ -1,0 +1,54 @@
+"""The two kinds of model that `eval` asks: one that runs here, and one behind an endpoint."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from dialforge.evaluation.metrics import Json
+from dialforge.evaluation.workers import AnswerWork, Asking, choose_seats, questions, run_batches
+from dialforge.factory.hardware import DeviceChoice
+from dialforge.models.endpoint import Endpoint
+from dialforge.models.questions import Reply
+from dialforge.models.source import ModelSource
+
+
+class Answerer(Protocol):
+    @property
+    def protocol(self) -> Json:
+        """All that its replies depend on."""
+
+    def ask(self, askings: Sequence[Asking]) -> Iterator[Reply]: ...
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    source: ModelSource
+    max_tokens: int
+    max_side: int | None
+    batch: int
+    device: DeviceChoice
+    workers: int | None
+
+    @property
+    def protocol(self) -> Json:
+        source = self.source
+        limits = {"resolution": self.max_side, "max_tokens": self.max_tokens, "processor": source.processor_options}
+        return {"model": source.name, "revision": source.revision, **limits}
+
+    def ask(self, askings: Sequence[Asking]) -> Iterator[Reply]:
+        work = AnswerWork(self.source, self.max_tokens, self.max_side)
+        return run_batches(work, askings, self.batch, choose_seats(self.device, self.workers))
+
+
+@dataclass(frozen=True)
+class RemoteModel:
+    endpoint: Endpoint
+
+    @property
+    def protocol(self) -> Json:
+        endpoint = self.endpoint
+        limits = {"resolution": endpoint.max_side, "max_tokens": endpoint.max_tokens}
+        return {"model": endpoint.model, "endpoint": endpoint.public_address, **limits}
+
+    def ask(self, askings: Sequence[Asking]) -> Iterator[Reply]:
+        return self.endpoint.ask(questions(askings))

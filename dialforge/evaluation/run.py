@@ -1,0 +1,89 @@
+"""`dialforge eval`: get replies from a model or a file, score them, and write the results."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from dialforge.errors import InputError
+from dialforge.evaluation.answerers import Answerer
+from dialforge.evaluation.buckets import USUAL, Buckets, breakdowns
+from dialforge.evaluation.cases import Cases
+from dialforge.evaluation.journal import Journal, claimed
+from dialforge.evaluation.marking import COLUMNS, mark, parse_all
+from dialforge.evaluation.metrics import Json, summarise
+from dialforge.evaluation.predictions import read_predictions, write_predictions
+from dialforge.evaluation.report import REPORT, REPORT_SIGN, write_report
+from dialforge.evaluation.views import run_view
+from dialforge.evaluation.workers import Asking
+from dialforge.files import sha256_of, write_atomically
+from dialforge.models.questions import Reply
+from dialforge.version import __version__
+
+METRICS_VERSION = 1
+_WRITES = {"metrics.json": '"metrics_version"', "predictions.jsonl": '"parse":', REPORT: REPORT_SIGN}
+OnProgress = Callable[[int, int], None]  # samples done, of all
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    cases: Cases
+    out: Path
+    name: str | None = None
+    by: Sequence[str] = ()
+    prompt: str | None = None  # None: each row's own
+
+    def of_file(self, path: Path) -> Json:
+        self.cases.load([*COLUMNS, *USUAL])
+        replies, buckets = read_predictions(path, self.cases), breakdowns(self.cases, self.by)
+        protocol = {"predictions": path.name, "sha256": sha256_of(path)}
+        with claimed(self.out, _WRITES):
+            if Journal(self.out).replies() and path.resolve() != (self.out / "predictions.jsonl").resolve():
+                raise InputError(f"{self.out} holds a model's run. Nothing was changed. Choose another --out.")
+            return self._finish(replies, buckets, protocol, self.name or path.stem)
+
+    def of_model(self, model: Answerer, on_progress: OnProgress) -> Json:
+        cases = self.cases
+        cases.load([*COLUMNS, *USUAL, "prompt"])
+        buckets, prompts = breakdowns(cases, self.by), cases.values("prompt")
+        if self.prompt:
+            prompts = [self.prompt.replace("{unit}", unit or "its unit") for unit in cases.values("unit")]
+        protocol = model.protocol | {"prompt": self.prompt or "each row's own", "decoding": "greedy"}
+        with claimed(self.out, _WRITES):
+            journal = Journal(self.out)
+            # A server may come back at another address, and a model's folder may move.
+            free = ("endpoint", "model") if "revision" in protocol else ("endpoint",)
+            settings = {key: value for key, value in protocol.items() if key not in free}
+            replies = journal.resume(settings | {"dataset": cases.origin})
+            askings = [
+                Asking(name, cases.place(sample), prompt)
+                for sample, (name, prompt) in enumerate(zip(cases.ids, prompts, strict=True))
+                if name not in replies
+            ]
+            on_progress(len(cases) - len(askings), len(cases))
+            with journal.recording() as record:
+                for done, reply in enumerate(model.ask(askings) if askings else (), len(cases) - len(askings) + 1):
+                    record(reply)
+                    replies[reply.id] = reply
+                    on_progress(done, len(cases))
+            served = sorted({reply.revision for reply in replies.values() if reply.revision})
+            protocol.setdefault("revision", ", ".join(served) or None)
+            return self._finish(replies, buckets, protocol, self.name or protocol["model"])
+
+    def _finish(self, replies: Mapping[str, Reply], buckets: Mapping[str, Buckets], protocol: Json, name: str) -> Json:
+        cases = self.cases
+        parsed = parse_all(cases, replies)
+        marks = mark(cases, parsed)
+        unknown = dict.fromkeys(("model", "revision", "prompt", "resolution", "max_tokens"))
+        metrics = {
+            "metrics_version": METRICS_VERSION,
+            "name": name,
+            "protocol": unknown | protocol | {"dialforge": __version__},
+            "data": cases.describe(),
+            "cut_replies": sum(replies[one].is_cut for one in cases.ids if one in replies),
+            **summarise(cases, parsed, marks, buckets),
+        }
+        write_predictions(self.out / "predictions.jsonl", cases, replies, parsed)
+        write_atomically(self.out / "metrics.json", json.dumps(metrics, indent=1, allow_nan=False) + "\n")
+        write_report([run_view(metrics, cases, replies, parsed, marks)], self.out / REPORT)
+        return metrics

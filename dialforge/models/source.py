@@ -1,0 +1,51 @@
+"""Which Hugging Face model is meant, known without loading it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dialforge.engines.system import require_extra
+from dialforge.errors import InputError
+from dialforge.files import sha256_of, short_hash
+
+_WEIGHTS = (".safetensors", ".bin", ".json", ".jinja")
+
+
+@dataclass(frozen=True)
+class ModelSource:
+    name: str
+    location: str  # a folder, or a hub name
+    revision: str  # a hub commit, or a hash of the folder's files
+    processor_options: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def hub_options(self) -> dict[str, str]:
+        return {} if Path(self.location).is_dir() else {"revision": self.revision}
+
+
+def find_model(name: str, processor_options: Mapping[str, object]) -> ModelSource:
+    require_extra("eval")
+    path = Path(name).expanduser()
+    if path.is_dir():
+        # A training run keeps its result in `model`.
+        for folder in (path, path / "model"):
+            if any((folder / config).is_file() for config in ("config.json", "adapter_config.json")):
+                files = sorted(file for file in folder.iterdir() if file.suffix in _WEIGHTS)
+                return ModelSource(name, str(folder.resolve()), short_hash(*map(sha256_of, files)), processor_options)
+        raise InputError(f"--model {name}: this folder has no config.json. Name one that save_pretrained wrote.")
+    if path.exists() or name.startswith((".", "/", "~")) or name.count("/") > 1:
+        raise InputError(f"--model {name}: there is no such folder. Give a hub name or a model's folder.")
+    return ModelSource(name, name, _hub_commit(name), processor_options)
+
+
+def _hub_commit(name: str) -> str:
+    from huggingface_hub import hf_hub_download
+
+    problems = []
+    for config in ("config.json", "adapter_config.json"):
+        try:
+            # The hub's cache names each snapshot's folder after its commit.
+            return Path(hf_hub_download(name, config)).parent.name
+        except Exception as error:
+            problems.append(str(error).strip().partition("\n")[0])
+    raise InputError(f"--model {name}: it is no folder, and the hub does not give it ({problems[0]}).")
