@@ -1,5 +1,6 @@
 """The `dialforge` command. Library imports are inside the commands, so that `--help` is quick."""
 
+import io
 import signal
 import sys
 import warnings
@@ -221,6 +222,8 @@ def main() -> None:
     # As an exception, a scheduler's SIGTERM stops the workers and leaves the manifest up to date.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except DialforgeError as error:

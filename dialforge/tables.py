@@ -18,6 +18,7 @@ from dialforge.files import decode_text, read_limited
 
 MAX_BYTES = 1_000_000_000
 _HEADER_ROWS = 30  # how far down the header may lie
+_REMARKS = ("//", "#", "```")  # lines of JSON Lines that hold no record
 _DELIMITERS = ",;\t|"
 _Rows = Iterable[tuple[int, list[Any]]]
 
@@ -50,7 +51,8 @@ def read_table(path: Path, names: Mapping[str, Collection[str]], needed: str, al
     text = decode_text(data, path)
     if "\0" in text[:1000]:
         raise InputError(f"{path} is not a table. Give CSV, TSV, JSON Lines or .xlsx.")
-    is_json = text.lstrip()[:1] in ("{", "[") and path.suffix.lower() not in (".csv", ".tsv")
+    suffix = path.suffix.lower()
+    is_json = suffix in (".json", ".jsonl") or (text.lstrip()[:1] in ("{", "[") and suffix not in (".csv", ".tsv"))
     return reader.json(text) if is_json else reader.delimited(text)
 
 
@@ -122,7 +124,8 @@ class _Reader:
         except (ValueError, RecursionError) as error:
             if text.lstrip().startswith("["):
                 raise InputError(f"{self.path} is not valid JSON: {error}.") from None
-            entries += ((number, _loaded(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+            lines = enumerate(map(str.strip, text.split("\n")), 1)
+            entries += ((number, _loaded(line)) for number, line in lines if line and not line.startswith(_REMARKS))
         keys: dict[tuple[str, ...], list[str | None]] = {}
         records = []
         for number, entry in entries:

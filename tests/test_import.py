@@ -126,6 +126,7 @@ def test_every_bad_row_is_listed_and_nothing_is_written_unless_they_are_skipped(
         "d.jpg,,5-6,0,10": "not a number",
         "d.jpg,,nan,0,10": "not a number",
         "d.jpg,,5,0": "max is missing",
+        "d.jpg,9:00,,0,10": "value is missing",
         "d.jpg,,2,5,0,10": "more cells",
         "cut.jpg,1:00": "damaged",
         "huge.png,1:00": "80 megapixels",
@@ -133,15 +134,15 @@ def test_every_bad_row_is_listed_and_nothing_is_written_unless_they_are_skipped(
     }
     (photos / "labels.csv").write_text("\n".join(["file,time,value,min,max", "a.jpg,1:00", *bad]))
     lines = dialforge("import", photos, "--labels", "labels.csv", cwd=tmp_path, status=2).stderr.partition("Error: ")[2]
-    assert "18 of 19 rows" in lines and not (tmp_path / "out").exists()
+    assert "19 of 20 rows" in lines and not (tmp_path / "out").exists()
     for number, (line, (row, reason)) in enumerate(zip(lines.splitlines()[1:], bad.items(), strict=True), 3):
         assert line.startswith(f"  row {number} ({row.partition(',')[0]}): ") and reason in line
 
     result = dialforge("import", photos, "--skip-bad", cwd=tmp_path)
-    assert result.stderr.count("Skipped row") == 18 and [row["id"] for row in rows_of(tmp_path / "out/photos")] == [
+    assert result.stderr.count("Skipped row") == 19 and [row["id"] for row in rows_of(tmp_path / "out/photos")] == [
         "a.jpg"
     ]
-    assert len(json.loads((tmp_path / "out/photos/manifest.json").read_text())["skipped"]) == 18
+    assert len(json.loads((tmp_path / "out/photos/manifest.json").read_text())["skipped"]) == 19
     assert "not an empty folder" in dialforge("import", photos, "--skip-bad", cwd=tmp_path, status=2).stderr
 
 

@@ -85,6 +85,15 @@ def test_intervals_resample_groups_and_have_the_width_that_theory_gives(groups):
     assert estimate({"exact": hits}, np.zeros(len(hits)))["exact"] == (0.5, None)
 
 
+def test_intervals_cover_the_truth_even_with_few_unequal_groups():
+    draw, groups, covered = np.random.RandomState(0), np.repeat(np.arange(6), 30), []
+    for _ in range(1500):
+        hits = draw.rand(len(groups)) < draw.beta(2, 3, 6)[groups]
+        low, high = estimate({"exact": hits.astype(float)}, groups)["exact"].interval
+        covered.append(low <= 0.4 <= high)
+    assert 0.9 <= np.mean(covered) <= 0.98
+
+
 def test_breakdowns_by_any_column(clocks, tmp_path):
     rows = rows_of(clocks)
     answers = {row["id"]: row["answer"] if row["appearance"]["yaw_deg"] > 0 else "" for row in rows}
@@ -174,6 +183,13 @@ def test_bad_predictions_are_refused_before_anything_is_written(score_text, tmp_
     with pytest.raises(InputError, match=message):
         score_text(content)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_spreadsheets_decimal_commas_and_errors_are_not_misread(tmp_path):
+    data = imported(tmp_path, [{"value": value, "min": 0, "max": 2000} for value in (2.5, 1250, 1.25, 0)])
+    (tmp_path / "p.csv").write_text("id;answer\n0.png;2,5\n1.png;1.250\n2.png;1,250\n3.png;#DIV/0!")
+    metrics = Evaluation(Cases.open(data, None, None), tmp_path / "run").of_file(tmp_path / "p.csv")
+    assert [metrics["gauge"]["overall"][key] for key in ("exact", "unparsed")] == [0.75, 1]
 
 
 def test_the_command_warns_of_strangers_and_its_own_output_scores_the_same(flat_clocks, tmp_path):

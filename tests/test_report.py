@@ -14,7 +14,7 @@ def test_tables_plots_and_worst_cases_show_the_run(flat_clocks, tmp_path, open_p
     overall = score(flat_clocks, answers | {rows[0]["id"]: "No clock"}, tmp_path / "run")["clock"]["overall"]
     page = open_page(tmp_path / "run/report.html")
     exact, constant = page.locator("table.overall td[data-key=exact]").all_inner_texts()
-    assert exact == "48.3%\n{:.1%} to {:.1%}".format(*overall["ci"]["exact"])
+    assert exact == "48.3%\n{:.1f} to {:.1f}".format(*(100 * end for end in overall["ci"]["exact"]))
     assert constant == f"{overall['constant']['exact']:.1%}"
     assert page.locator("table").count() - 1 == page.locator("table:has(.constant)").count() == 6
 

@@ -13,6 +13,7 @@ RESAMPLES = 1000
 # Sums of independent groups are independent too, so more groups than this are pooled at random.
 _MOST_GROUPS = 1000
 _Z = 1.959964
+_STUDENT = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}  # by degrees of freedom; beyond these a series is close
 
 
 class Estimate(NamedTuple):
@@ -29,15 +30,26 @@ def estimate(scores: Mapping[str, Array], groups: Array) -> dict[str, Estimate]:
     sizes = np.array([np.bincount(pools, ~np.isnan(score)) for score in scores.values()])
     estimates = {}
     for key, own, size, totals, drawn in zip(scores, sums, sizes, sums @ weights, sizes @ weights, strict=True):
-        mean = float(own.sum() / size.sum()) if size.any() else None
-        if mean is None or np.count_nonzero(size) < 2:
-            estimates[key] = Estimate(mean, None)
-        elif mean in (0, 1) and not is_error(key) and key != "silhouette":
-            # Every resample would be alike, which is no certainty.
-            estimates[key] = Estimate(mean, _wilson(mean, count if size.all() else np.count_nonzero(size)))
-        else:
-            estimates[key] = Estimate(mean, np.quantile(totals[drawn > 0] / drawn[drawn > 0], (0.025, 0.975)).tolist())
+        used = count if size.all() else int(np.count_nonzero(size))
+        if used < 2 or not size.any():
+            estimates[key] = Estimate(float(own.sum() / size.sum()) if size.any() else None, None)
+            continue
+        mean = float(own.sum() / size.sum())
+        ends = np.quantile(totals[drawn > 0] / drawn[drawn > 0], (0.025, 0.975))
+        low, high = (mean + (ends - mean) * _widening(used)).tolist()
+        if not is_error(key) and key != "silhouette":
+            # Groups that happen to agree are no certainty. Where all samples do, only the groups count as evidence.
+            least = _wilson(mean, used if mean in (0, 1) else size.sum())
+            low, high = min(low, least[0], mean), min(1.0, max(high, least[1], mean))
+        estimates[key] = Estimate(mean, [max(low, -1.0 if key == "silhouette" else 0.0), high])
     return estimates
+
+
+def _widening(groups: int) -> float:
+    """A bootstrap of few groups is too narrow, by what Student's t is to the normal."""
+    freedom = groups - 1
+    expansion = _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    return float(_STUDENT.get(freedom, expansion) / _Z * (groups / freedom) ** 0.5)
 
 
 @lru_cache(maxsize=8)
@@ -47,6 +59,6 @@ def _resamples(groups: int) -> Array:
     return np.bincount(drawn.ravel(), minlength=groups * RESAMPLES).reshape(groups, RESAMPLES).astype(float)
 
 
-def _wilson(share: float, count: int) -> list[float]:
-    reach = _Z**2 / (count + _Z**2)
-    return [0.0, reach] if share == 0 else [1 - reach, 1.0]
+def _wilson(share: float, count: float) -> tuple[float, float]:
+    middle, reach = share * count + _Z**2 / 2, _Z * (share * (1 - share) * count + _Z**2 / 4) ** 0.5
+    return float((middle - reach) / (count + _Z**2)), float((middle + reach) / (count + _Z**2))

@@ -6,7 +6,9 @@ import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from dialforge.dial import clock
 from dialforge.dial.parser import Parsed
@@ -14,70 +16,74 @@ from dialforge.errors import InputError
 from dialforge.evaluation.cases import Cases
 from dialforge.files import atomically
 from dialforge.models.questions import Reply
-from dialforge.tables import Record, cell_text, read_table
+from dialforge.tables import cell_text, read_table
 
 _COLUMNS = {
     "id": ("id", "question_id", "file", "filename", "file_name"),
     "answer": ("answer", "prediction", "response", "reply", "output"),
 }
 _DAY_SHARE = re.compile(r"0[.,]\d{3,}")
+_DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|[\d.]+,\d\d?)")
+_CONTINENTAL = re.compile(r"-?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 
 
 def read_predictions(path: Path, cases: Cases) -> dict[str, Reply]:
-    records = read_table(path, _COLUMNS, "id", also_needed="answer").records
-    known, replies, rows, strangers = set(cases.ids), dict[str, Reply](), dict[str, int](), []
-    loose: dict[str, str] | None = None
+    table = read_table(path, _COLUMNS, "id", also_needed="answer")
     instruments = dict(zip(cases.ids, cases.values("instrument"), strict=True))
-    problems = []
-    for record in records:
+    loose_ids = cache(partial(_loose_ids, cases.ids))
+    has_decimal_commas = table.delimiter in (";", "\t") and any(
+        _DECIMAL_COMMA.fullmatch(record.cells.get("answer", "")) for record in table.records
+    )
+    replies, rows, strangers, problems = dict[str, Reply](), dict[str, int](), [], []
+    for record in table.records:
         if record.problem or "id" not in record.cells:
             problems.append(f"row {record.row}: {record.problem or 'it has no id'}")
             continue
-        name = cell_text(record.cells["id"])
-        if name not in known:
-            loose = _loose_ids(cases.ids) if loose is None else loose
-            if _loosely(name) not in loose:
-                strangers.append(name)
-                continue
-            name = loose[_loosely(name)]
-        reply = _reply(name, record, instruments[name])
+        given = cell_text(record.cells["id"])
+        if not (name := given if given in instruments else loose_ids().get(_loosely(given))):
+            strangers.append(given)
+            continue
+        reply = _reply(name, record.cells, instruments[name], has_decimal_commas)
         if replies.setdefault(name, reply) != reply:
             problems.append(f"row {record.row}: it gives {name[:100]!r} another answer than row {rows[name]}")
         rows.setdefault(name, record.row)
     if problems:
         more = [f"and {len(problems) - 20:,} more"] * (len(problems) > 20)
         raise InputError("\n  ".join([f"{path} cannot be scored until these rows are mended:", *problems[:20], *more]))
+    _report_mismatch(path, cases, len(replies), strangers)
+    return replies
+
+
+def _report_mismatch(path: Path, cases: Cases, matched: int, strangers: list[str]) -> None:
     where = f"the split '{cases.split}' of {cases.dataset.folder}" if cases.split else cases.dataset.folder
-    if not replies:
+    if not matched:
         example = f"It has ids such as {strangers[0][:100]!r}" if strangers else "It has no rows"
         raise InputError(f"No id in {path} is in {where}. {example}, and the data has {cases.ids[0]!r}.")
     if strangers:
         message = f"{len(strangers):,} ids in {path}, such as {strangers[0][:100]!r}, are not among the samples scored."
-        warnings.warn(message, stacklevel=2)
-    if len(replies) < len(cases):
-        warnings.warn(
-            f"{len(cases) - len(replies):,} samples of {where} have no prediction, and count as wrong.", stacklevel=2
-        )
-    return replies
+        warnings.warn(message, stacklevel=3)
+    if unanswered := len(cases) - matched:
+        warnings.warn(f"{unanswered:,} samples of {where} have no prediction, and count as wrong.", stacklevel=3)
 
 
-def _reply(name: str, record: Record, instrument: str) -> Reply:
-    cells = record.cells
-    text = cell_text(cells.get("answer", ""))
+def _reply(name: str, cells: dict[str, Any], instrument: str, has_decimal_commas: bool) -> Reply:
+    """Undoes what a spreadsheet does to a bare answer."""
+    text, error = cell_text(cells.get("answer", "")), None
     if instrument == "clock" and _DAY_SHARE.fullmatch(text):
-        # A time from a spreadsheet's cell that lost its format.
         text = clock.format_time(float(text.replace(",", ".")) * 2 * clock.MINUTES)
+    elif instrument == "gauge" and has_decimal_commas and _CONTINENTAL.fullmatch(text):
+        text = text.replace(".", "").replace(",", ".")
+    elif text.startswith("#") and _SPREADSHEET_ERROR.fullmatch(text):
+        error = text
     # So that scoring our own predictions file again gives the same counts.
-    return Reply(
-        name,
-        text,
-        cell_text(cells.get("error", "failed")) if cells.get("parse") == "failed" else None,
-        cells.get("cut") is True,
-    )
+    if cells.get("parse") == "failed":
+        error = cell_text(cells.get("error", "failed"))
+    return Reply(name, text, error, cells.get("cut") is True)
 
 
 def _loosely(name: str) -> str:
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()
+    return unicodedata.normalize("NFKC", name).replace("\\", "/").removeprefix("./").casefold()
 
 
 def _loose_ids(ids: Sequence[str]) -> dict[str, str]:
@@ -98,5 +104,5 @@ def write_predictions(path: Path, cases: Cases, replies: Mapping[str, Reply], pa
                 + "\n"
             )
 
-    with atomically(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+    with atomically(path) as unfinished, unfinished.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(lines())

@@ -13,7 +13,7 @@ const heading = (words) => html("h3", {}, words);
 
 function cell(table, key) {
   const ends = lookup(table.ci, key);
-  const interval = ends ? [html("small", {}, ends.map((end) => shown(key, end)).join(" to "))] : [];
+  const interval = ends ? [html("small", {}, ends.map((end) => shown(key, end).replace("%", "")).join(" to "))] : [];
   return html("td", { "data-key": key }, shown(key, lookup(table, key)), ...interval);
 }
 
@@ -22,7 +22,7 @@ function metricsTable(kind, first, blocks, wanted, counts = ["n"]) {
   const tables = blocks.flatMap((block) => block.results.map(([, table]) => table));
   const keys = wanted.filter((key) => tables.some((table) => lookup(table, key) !== null));
   const lead = first === null ? [] : [first];
-  const head = html("tr", {}, ...[...lead, "", ...counts, ...keys].map((name) => html("th", { scope: "col" }, name)));
+  const head = html("tr", {}, ...[...lead, "", ...counts, ...keys.map((key) => (kind === "swap" ? key.replace("swap.", "") : key))].map((name) => html("th", { scope: "col" }, name)));
   const bodies = blocks.map(({ label, results }) => {
     const rows = results.flatMap(([run, table], place) => {
       const own = html("tr", {}, html("th", {}, swatch(run)),

@@ -4,6 +4,7 @@ Scalars stay text, and the field that receives one decides what it is. That spar
 under which `10:10` is 610, `1e5` is a string, `010` is 8 and `no` is false.
 """
 
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,9 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def read_text(path: Path) -> str:
-    # No-break spaces arrive with text copied from a web page.
-    return decode_text(read_limited(path, MAX_BYTES, "a YAML file"), path).replace("\xa0", " ")
+    text = decode_text(read_limited(path, MAX_BYTES, "a YAML file"), path)
+    # No-break spaces arrive with text copied from a web page, and split accents with names copied on a Mac.
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def parse(text: str, source: str) -> Any:

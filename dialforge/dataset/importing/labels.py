@@ -75,7 +75,7 @@ class LabelReader:
 
     def read(self, cells: dict[str, Any]) -> tuple[Row, dict[str, Any]]:
         """The label's columns, and what else the cells that made it say."""
-        if "value" in cells:
+        if "value" in cells or "max" in cells:
             # Beside a reading, a time says when the photograph was taken.
             return self._gauge(cells), {
                 name: cells[name] for name in ("time", "hour", "minute", "ampm") if name in cells

@@ -27,7 +27,7 @@ def _parts(name: str) -> _Parts:
 
 
 def _folded(parts: _Parts) -> _Parts:
-    return tuple(part.casefold() for part in parts)
+    return tuple(unicodedata.normalize("NFKC", part).casefold() for part in parts)
 
 
 class PhotoFolder:
@@ -42,7 +42,7 @@ class PhotoFolder:
             folders[:] = sorted(n for n in folders if n[0] != "." and os.path.realpath(Path(root, n)) not in visited)
             for path in (Path(root, name) for name in names):
                 parts = _parts(path.relative_to(folder).as_posix())
-                self._by_name[parts[-1].casefold()].append((parts, path))
+                self._by_name[_folded(parts)[-1]].append((parts, path))
 
     def find(self, name: str) -> Path:
         """The exact path, else one in another letter case, else the one file whose path ends as the name does."""
@@ -59,7 +59,9 @@ class PhotoFolder:
         deepest = max((shared(parts) for parts, _ in files), default=0)
         # "b/1.jpg" is not "1.jpg", unless "b" is this folder or the path is another machine's.
         is_rooted = name.startswith(("/", "\\")) or name[1:2] == ":"
-        is_ours = deepest == len(folded) or is_rooted or folded[-deepest - 1] == self._folder.resolve().name.casefold()
+        is_ours = (
+            deepest == len(folded) or is_rooted or folded[-deepest - 1] in _folded(self._folder.resolve().parts[-1:])
+        )
         for found in (
             [path for parts, path in files if parts == wanted],
             [path for parts, path in files if _folded(parts) == folded],
