@@ -29,7 +29,7 @@ _HALO_PX = 3.0  # of blur beside a real pointer, which is no second one
 _BARS = (0.008, 0.018, 0.028, 0.039, 0.05, 0.062)
 _STRAY_SPAN = (0.13, 0.42)
 _STRAY_LEAST_CONTRAST = 9.0
-_STRAY_SHARE, _TWIN_SHARE, _GLIMPSE_SHARE = 0.55, 0.33, 0.75  # of the real pointers' contrast
+_STRAY_SHARE, _TWIN_SHARE, _GLIMPSE_SHARE = 0.65, 0.36, 0.9  # of the real pointers' contrast
 _LEAST_COVER, _LEAST_GLIMPSE_COVER = 0.3, 0.6  # of an edge's stations, clear of the real pointers
 _SHADOW_DEG = 7  # a pointer's shadow looks like an edge this near to it
 
