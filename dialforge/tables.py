@@ -5,8 +5,6 @@ import datetime
 import io
 import json
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -78,39 +76,31 @@ class _Reader:
 
     def delimited(self, text: str) -> Table:
         csv.field_size_limit(MAX_BYTES)
+        lines = io.StringIO(text).readlines()
 
-        def rows(delimiter: str) -> Iterator[tuple[int, list[Any]]]:
-            number = 0
-            try:
-                lines = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-                for number, cells in enumerate(lines, 1):
-                    yield number, cells
-            except csv.Error as error:
-                raise InputError(f"{self.path}, row {number + 1}: {error}.") from None
+        def rows(delimiter: str, is_checked: bool = False) -> Iterator[tuple[int, list[Any]]]:
+            reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 0
+            for number, cells in enumerate(reader, 1):
+                # A stray quote would swallow the rows after it.
+                if (
+                    is_checked
+                    and reader.line_num > start + 1
+                    and not _is_well_quoted(lines[start : reader.line_num], delimiter)
+                ):
+                    raise InputError(
+                        f"{self.path}, row {number}: a quote opens and is not closed. Double or remove it."
+                    )
+                start = reader.line_num
+                yield number, cells
 
         headers = {delimiter: self._header(rows(delimiter)) for delimiter in _DELIMITERS}
         delimiter = max(headers, key=lambda one: self._known(headers[one][1]))
-        return Table(self._records(lambda: rows(delimiter)), delimiter)
+        return Table(self._records(lambda: rows(delimiter, is_checked=True)), delimiter)
 
     def workbook(self, data: bytes) -> Table:
-        import openpyxl
+        from dialforge.workbooks import read_sheets
 
-        try:
-            if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
-                raise InputError(f"{self.path} unpacks to more than the limit of {MAX_BYTES:,} bytes for a table.")
-            with warnings.catch_warnings():
-                # It warns of styles and extensions, which hold no labels.
-                warnings.simplefilter("ignore")
-                book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-                sheets = []
-                for sheet in book.worksheets:
-                    # Some writers state a size that is wrong.
-                    sheet.reset_dimensions()
-                    sheets.append(list(enumerate(map(list, sheet.iter_rows(values_only=True)), 1)))
-        except (OSError, KeyError, ValueError, SyntaxError, TypeError, zipfile.BadZipFile):
-            raise InputError(
-                f"{self.path} is damaged, or is not an .xlsx workbook. Save it again, or as CSV."
-            ) from None
+        sheets = [list(enumerate(sheet, 1)) for sheet in read_sheets(data, self.path)]
         holding = [rows for rows in sheets if self._header(rows)[0]]
         if len(holding) > 1:
             raise InputError(f"{self.path} has {len(holding)} sheets with a '{self.needed}' column. Keep one.")
@@ -154,16 +144,16 @@ class _Reader:
     def _header(self, rows: _Rows) -> tuple[int, list[Any]]:
         """The first row with the most known names, since a title may have one of them."""
         spellings = self.names[self.needed]
-        top = [row for row in islice(rows, _HEADER_ROWS) if any(column_key(cell) in spellings for cell in row[1])]
+        top = [row for row in islice(rows, _HEADER_ROWS) if any(_known_key(cell) in spellings for cell in row[1])]
         return max(top, key=lambda row: self._known(row[1]), default=(0, []))
 
     def _known(self, header: list[Any]) -> int:
-        keys = set(map(column_key, header))
+        keys = set(map(_known_key, header))
         return sum(not keys.isdisjoint(spellings) for spellings in self.names.values())
 
     def _columns(self, header: list[Any]) -> list[str | None]:
         columns = [None if _is_empty(name) else cell_text(name).strip() for name in header]
-        keys = [column_key(name or "") for name in columns]
+        keys = [_known_key(name or "") for name in columns]
         for name, spellings in self.names.items():
             if found := next((one for one in spellings if one in keys), None):
                 if keys.count(found) > 1:
@@ -175,6 +165,18 @@ class _Reader:
         seen = ", ".join(cell_text(cell)[:30] for cell in first[:8] if not _is_empty(cell))
         what = f"It has: {seen}." if seen else "It is empty."
         return InputError(f"{self.path} has no column '{name}'. {what}")
+
+
+def _is_well_quoted(lines: list[str], delimiter: str) -> bool:
+    try:
+        return bool(list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
+
+
+def _known_key(name: object) -> str:
+    """Without a note in brackets, as in `Time (HH:MM)`."""
+    return column_key(re.sub(r"(?<=\w) *[(\[].*[)\]] *$", "", str(name)[:200]))
 
 
 def _loaded(line: str) -> Any:

@@ -160,6 +160,15 @@ def test_a_stopped_run_resumes_without_asking_again(server, evaluate, flat_clock
             evaluate(**change)
 
 
+def test_a_run_with_many_refused_pictures_can_be_repeated_but_not_with_another_revision(server, evaluate):
+    server.fault = lambda handler, number, _: number % 2 and handler.send(400, "Image refused")
+    assert evaluate()["clock"]["overall"] == evaluate()["clock"]["overall"]
+    newer = json.dumps({"model": "reader-v3", "choices": [{"message": {"content": "1:00"}}]})
+    server.fault = lambda handler, *_: handler.send(200, newer)
+    with pytest.raises(InputError, match="now runs reader-v3"):
+        evaluate()
+
+
 def test_a_wrong_key_stops_the_command_and_is_not_printed(server, flat_clocks, tmp_path):
     server.fault = lambda handler, *_: handler.send(401, f"Incorrect key {KEY}")
     flags = ["--model", "reader", "--endpoint", f"{server.url}?token=hidden-too", "--out", tmp_path]

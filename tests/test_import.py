@@ -94,6 +94,16 @@ def test_readings_read_alike_however_they_were_saved(run, content, name):
     assert labels == [["-0.5", -1, 1200, "°C"], ["2.5", 0, 10, None]]
 
 
+def test_a_workbook_is_read_as_it_looks(run):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in (["File", "Value (RH)", "min", "max", "group"], ["a.jpg", 0.45, 0, 100, "hall"], ["c.jpg", 50, 0, 100]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0%"
+    book.active.merge_cells("E2:E3")
+    book.save(buffer)
+    assert [(row["value"], row["group_id"]) for row in run(buffer.getvalue())] == [(45, "hall"), (50, "hall")]
+
+
 def huge_png():
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
@@ -156,6 +166,13 @@ def test_every_bad_row_is_listed_and_nothing_is_written_unless_they_are_skipped(
         ("file,time,hour,minute\na.jpg,1:00,2,0", "but hour and minute say 2:00"),
         ("file,time,group,split\na.jpg,1:00,g,train\nc.jpg,1:00,G,test", "lies in several splits"),
         (b"PK\x03\x04 and no more", "damaged"),
+        ('file,time,note\na.jpg,1:00,"12 inch\nc.jpg,2:00,x', "row 2: a quote opens"),
+        ("file;value;min;max\na.jpg;1.200;0;6000", "decimals or thousands"),
+        *(
+            (f"file,value,min,max\na.jpg,{value},0,50", "after a number is no unit")
+            for value in ("2½", "2k", "4 (dim)")
+        ),
+        (workbook(["file", "time"], ["a.jpg", 0.3]), "not a time"),
     ],
 )
 def test_tables_that_cannot_be_trusted_are_refused(run, content, message):

@@ -195,9 +195,10 @@ def test_a_spreadsheets_decimal_commas_and_errors_are_not_misread(tmp_path):
 def test_the_command_warns_of_strangers_and_its_own_output_scores_the_same(flat_clocks, tmp_path):
     rows = rows_of(flat_clocks)
     lines = [f"{row['id']},{row['answer']}" for row in rows[:45]]
-    (tmp_path / "p.csv").write_text("\n".join(["id,answer", "stranger,1:00", *lines]))
+    (tmp_path / "p.csv").write_text("\n".join(["id,answer,prediction", "stranger,1:00,2:00", *lines]))
     result = dialforge("eval", "--data", flat_clocks, "--predictions", "p.csv", "--out", "a", cwd=tmp_path)
     assert "'stranger'" in result.stderr and "15 samples" in result.stderr and "75.0%" in result.stdout
+    assert "also has a column 'prediction'" in result.stderr
     again = Evaluation(Cases.open(flat_clocks, None, None), tmp_path / "b").of_file(tmp_path / "a/predictions.jsonl")
     assert again["clock"]["overall"] == json.loads((tmp_path / "a/metrics.json").read_text())["clock"]["overall"]
 

@@ -36,6 +36,18 @@ from dialforge.dial.units import canonical
         "The hour hand is between 8:00 and 9:00, and the time is about 8:05.",
         "It might be 1:40 or 8:05.\n\n8:05",
         "It is 8:05, not 1:40.",
+        "The time is 8:05, so 55 minutes until 9:00.",
+        "### Final Answer:\n\\[\n8:05\n\\]",
+        "**Answer:**\nThe hour hand is at 8.\nThe time is 8:05.",
+        "Answer: 8:05 (hour hand just past 8:00)",
+        "I can't tell exactly, but it is about 8:05.",
+        *(
+            "five minutes past 8:00",
+            "8 05 pm",
+            "5 past 8",
+            '{"hour": 8, "minute": 5}',
+            "The hands show five past eight.",
+        ),
         "8:05 (that is, 20:05)",
         "The hand is 0.08 of the way past the 8 o'clock mark: 8:05",
     ],
@@ -52,6 +64,9 @@ def test_five_past_eight(reply):
         ("24:00", 0),
         ("3 o'clock", 180),
         ("3 pm", 180),
+        ("noon", 0),
+        ("5 minutes to 3:00 pm", 175),
+        ("The hand is on 3, so it is 3 o'clock.", 180),
         ("a quarter to 12", 705),
         ("ten ten", 610),
     ],
@@ -90,6 +105,17 @@ def test_other_times(reply, time):
         ("The scale runs from 0 to 100 psi and the needle points at 42.", 42),
         ("The needle is between 40 and 50, 2 marks past 40, so about 44 psi.", 44),
         ("The gauge reads 42 on a scale of 0-100.", 42),
+        ("The gauge reads 4.5 bar, so it's within the safe range below 6 bar.", 4.5),
+        ("The gauge reads 4.5 bar. The final mark on the scale is 10 bar.", 4.5),
+        ("The reading is 4.5 bar. Each tick is 0.2 bar, so the uncertainty is 0.1 bar.", 4.5),
+        ("The reading is 40. No, look again. So the reading is 45.", 45),
+        ("Therefore, the reading is $40 + 5 = 45$ psi.", 45),
+        ("So the value is 4 + 2 x 0.2 = 4.4 bar", 4.4),
+        ("To find the answer:\n\n1. Identify the scale.\nThe reading is 5 bar.", 5),
+        ("The needle is between 4 and 5, at about 4.5 bar.", 4.5),
+        *((reply, 4.5) for reply in ("Answer: 4.5 bar (between 4 and 5)", "4.5 ± 0.1 bar", "約4.5 bar", "_4.5_")),
+        *((reply, -0.5) for reply in (r"\boxed{-\frac{1}{2}}", r"\boxed{-\,0.5}", "$- 0.5$", "读数是-0.5 bar")),
+        *(("10 degrees below zero", -10), ("3.5k rpm", 3500), ("The needle is at zero.", 0)),
     ],
 )
 def test_readings(reply, reading):
@@ -109,6 +135,11 @@ def test_readings(reply, reading):
         *(("clock", reply, "no_reading") for reply in ("25:00", "8:75", "8", "805", "HH:MM", "3:00? Answer: unsure")),
         ("clock", "The short hand points at 3 o'clock.", "no_reading"),
         ("gauge", "nan", "no_reading"),
+        ("gauge", "I cannot read the gauge; the scale goes up to 100.", "no_dial"),
+        ("clock", "I'm unable to determine the time.", "no_dial"),
+        ("clock", "<think>It might be 3:00. Hmm, so 4:15. Wait", "unfinished"),
+        ("clock", "3:00,4:00", "ambiguous"),
+        *(("gauge", f"The reading is 40{joint}50 psi", "ambiguous") for joint in "~\N{EM DASH}"),
         ("gauge", "9" * 400, "no_reading"),
         ("gauge", " \n", "empty"),
         ("gauge", "<think>It is 5.</think>", "empty"),
@@ -141,6 +172,7 @@ def test_a_choice_between_readings_is_never_silent():
             ("5 N·m2", "N·m2", 5),
         ),
         *(("5 uA", "µA", 5), ("5 v", "V", 5)),
+        *(("5 kg / cm2", "kg/cm²", 5), ("3.5 x1000 rpm", "x1000 rpm", 3.5), (r"\boxed{45} \text{ psi}", "bar", None)),
     ],
 )
 def test_units_are_compared_whole(reply, unit, reading):
@@ -149,6 +181,7 @@ def test_units_are_compared_whole(reply, unit, reading):
 
 def test_spellings_of_a_unit_agree():
     assert canonical("Ampere") == canonical("A") != canonical("mA")
+    assert parse_reply("45°", "gauge", ("degrees",)).unit == canonical("degree") and canonical("l") == canonical("L")
     assert canonical("℃") == canonical("degrees Celsius")
 
 

@@ -2,84 +2,96 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from dialforge.dial.markup import folded, without_markup
 from dialforge.dial.mentions import NUMBER, TIME, Mention, numbers_in, times_in
 from dialforge.dial.units import canonical
 
 _MOST_CHARACTERS = 20_000  # of a longer reply, the end is read
-_MARKED = re.compile(
-    r"<answer>([^<]{0,200})</answer>"
-    r"|\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,50}\}){0,50}\}){0,200})\}"
-    # Looking ahead leaves a later marker on the same line to be found too.
-    r"|(?:\banswer|答案)\W{0,3}:(?=[\s*]{0,20}([^\n]{0,200}))",
+_MARKER = re.compile(
+    r"<answer>(?P<tagged>[^<]{0,200})</answer>"
+    # A unit may follow the box.
+    r"|\\boxed(?P<boxed>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,50}\}){0,50}\}){0,200}\})"
+    r"(?=(?P<after>[^\n\d]{0,30}(?:(?:(?<=m)|(?<=\^)|(?<=\^\{))[23])?))"
+    r"|(?:\banswer|答案)\W{0,3}:[ *]*",
     re.IGNORECASE,
 )
-_THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
-_LOOKALIKES = {"− ": "-", "−": "-", "\N{EN DASH}": "-", "\N{RATIO}": ":", "\N{RIGHT SINGLE QUOTATION MARK}": "'"}
-_LOOKALIKES |= {"\N{FRACTION SLASH}": "/", "\N{MASCULINE ORDINAL INDICATOR}": "°", "\N{NON-BREAKING HYPHEN}": "-"}
-_LATEX = (
-    (r"\{([,:.])\}", r"\1"),
-    (r"\\[td]?frac\{(\d)\}\{(\d)\}", r" \1/\2"),
-    (r"\^?\{?\\circ\}?", "°"),
-    (r"\\times", "×"),
-    (r"\\%", "%"),
-    (r"\\!", ""),
-    (r"\\(?:text\w*|math\w+|operatorname)|\\[,;: ]|[{}$*`~]", " "),
-    (r"(?<=[a-zA-Z]) *\^ *(?=\d)", ""),
-    (r"(?<=\d)\^ ", "^"),
-    (r"  +", " "),
-)
-_MARKUP = re.compile(r"[\\{}$*`~^]|  ")
+_THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+
+# These are matched against lower-case text.
 _NO_DIAL = re.compile(
     r"(?:\bno|(?:\bnot|n't) (?:see |find |contain |show )?an?y?)[ _](?:\w+ )?(?:clock|watch|gauge|dial)"
-    r"|\bunreadable\b|\bcan(?:not|'t) (?:be )?(?:read|determine|tell)",
-    re.IGNORECASE,
+    r"|\bunreadable\b|\bnot (?:visible|legible|readable)"
+    r"|\b(?:cannot|can't|unable to|impossible to|not possible to) (?:be )?(?:read|determine|tell)"
 )
-_NEGATED = re.compile(r"(?:\bnot|n't|rather than|instead of) (?:be |quite |exactly )?$", re.IGNORECASE)
-_RANGE_JOINT = re.compile(r" ?(?:-|to|and|through|\.\.\.?) ?(?:the )?", re.IGNORECASE)
-_CHOICE_JOINT = re.compile(r"[ ,(]*(?:/|or\b[^.\d]{0,30}|maybe |possibly |perhaps )", re.IGNORECASE)
-_CONCLUSION = re.compile(
-    r"\b(?:so|therefore|thus|hence|final(?:ly)?|actually|correction|in conclusion|in summary|answer is"
-    r"|(?:which|that|this) (?:means|gives|makes)|giving|making it)\b",
-    re.IGNORECASE,
+_DECLINING = ("no ", "no_", "not ", "n't ", "unreadable", "unable", "impossible")
+_NEGATIONS = (
+    "not ",
+    "n't ",
+    "not be ",
+    "n't be ",
+    "not quite ",
+    "rather than ",
+    "instead of ",
+    "±",
+    "± ",
+    "+/-",
+    "+/- ",
 )
-_STATEMENT = re.compile(
-    r"(?:\b(?:time|reading|value|pressure|temperature)\b[^.\d\n]{0,40}?(?:\bis|\bof|:)|\b(?:reads|shows|showing|says"
-    r"|indicat(?:es|ing)|displays|it is|it's)|\b(?:needle|pointer) (?:is |points |pointing |rests |sits )+(?:at|to|on))"
-    r"(?: (?:about|approximately|around|roughly|exactly|nearly|at|a|the))*[ \"']*$",
-    re.IGNORECASE,
+_RANGE_JOINT = re.compile(r" {0,2}(?:-|to|and|through|\.\.\.?) {0,2}(?:the )?")
+_CHOICE_JOINT = re.compile(r"[ ,(]*(?:/|or\b[^.\d]{0,30}|maybe |possibly |perhaps )")
+_CUES = (
+    r"so|therefore|thus|hence|final(?:ly)?|actually|correction|in conclusion|in summary|answer is"
+    r"|(?:which|that|this) (?:means|gives|makes)|giving|making it"
+)
+_CUE = re.compile(rf"\b(?:{_CUES})\b")
+_HEDGES = {"about", "approximately", "approx.", "around", "roughly", "exactly", "nearly", "at"}
+_FILLERS = _HEDGES | {"a", "the", "≈", "=", '"', "'"}
+_VERBS = {"reads", "shows", "showing", "says", "indicates", "indicating", "displays", "it's"}
+_CUED = re.compile(rf"\b(?:{_CUES})[,:]?$")
+_STATED = re.compile(
+    r"\b(?:(?<!imum )(?:time|reading|value|pressure|temperature)\b[^.\d\n]{0,40}(?:\bis|\bof|:)|it is"
+    r"|(?:needle|pointer)(?: is| points| pointing| rests| sits)+(?: to| on)?)$"
 )
 
 
 class Parsed(NamedTuple):
     value: float | None  # minutes past twelve, with any seconds, or a gauge's reading
-    # With a value: only, marked, concluded or stated. Without: empty, no_reading, no_dial, ambiguous or other_unit.
+    # With a value: only, marked, concluded or stated.
+    # Without: empty, unfinished, no_reading, no_dial, ambiguous or other_unit.
     how: str
     unit: str | None = None
 
 
 def parse_reply(reply: str, instrument: str, units: tuple[str, ...] = ()) -> Parsed:
     """`units` are those that a gauge's answer may be in. With none, any will do."""
-    whole = _THOUGHT_END.split(_plain(reply))[-1]
+    whole = folded(reply[-_MOST_CHARACTERS:])
+    if "<" in whole and (tags := list(_THOUGHT.finditer(whole))):
+        if not tags[-1][1]:
+            return Parsed(None, "unfinished")
+        whole = whole[tags[-1].end() :]
     if not whole.strip():
         return Parsed(None, "empty")
-    marked = _last_marked(whole)
-    text = _without_markup(marked or whole)
-    mentions = times_in(text) if instrument == "clock" else numbers_in(text, units)
+    marked = _marked(whole)
+    for scope in marked or [whole]:
+        text = without_markup(scope)
+        if mentions := times_in(text) if instrument == "clock" else numbers_in(text, units):
+            break
+    words = text.lower() if len(text.lower()) == len(text) else text
+    declines = any(word in words for word in _DECLINING) and _NO_DIAL.search(words)
     if not mentions:
-        return Parsed(None, "no_dial" if _NO_DIAL.search(text) else "no_reading")
-    allowed = {None, *map(canonical, units)}
-    mentions = [one for one in mentions if not units or one.unit in allowed]
-    if not mentions:
+        return Parsed(None, "no_dial" if declines else "no_reading")
+    if not (mentions := [one for one in mentions if not units or one.unit in _allowed(units)]):
         return Parsed(None, "other_unit")
-    chosen, how = _choose(text, mentions)
-    if chosen is None:
-        return Parsed(None, how)
-    return Parsed(chosen.value, "marked" if marked else how, chosen.unit)
+    chosen, how = _choose(words, mentions)
+    # A model that says it cannot tell may still mention a number.
+    if declines and not marked and not (chosen and _assertion(words, chosen)):
+        return Parsed(None, "no_dial")
+    return Parsed(chosen.value, "marked" if marked else how, chosen.unit) if chosen else Parsed(None, how)
 
 
 def parse_time(reply: str) -> float | None:
@@ -92,41 +104,37 @@ def parse_reading(reply: str, units: tuple[str, ...] = ()) -> float | None:
     return parse_reply(reply, "gauge", units).value
 
 
-def final_answer(reply: str) -> str | None:
-    """What the last `Answer:`, `\\boxed{}` or answer tag holds."""
-    return _last_marked(_plain(reply))
+def has_marker(reply: str) -> bool:
+    """`Answer:`, `\\boxed{}` or an answer tag."""
+    return bool(_marked(folded(reply[-_MOST_CHARACTERS:])))
 
 
 def is_bare(reply: str) -> bool:
     """The reply is one time or one number, and nothing else."""
-    text = _plain(reply).strip()
+    text = folded(reply).strip()
     return bool(TIME.fullmatch(text) or NUMBER.fullmatch(text))
 
 
-def _plain(reply: str) -> str:
-    text = reply[-_MOST_CHARACTERS:]
-    if text.isascii():
-        return text
-    # Unicode's own folding would run 2½ together as 21/2.
-    text = re.sub("[¼½¾]", lambda match: f" {unicodedata.normalize('NFKC', match[0])}", text)
-    for odd, usual in _LOOKALIKES.items():
-        text = text.replace(odd, usual)
-    return unicodedata.normalize("NFKC", text)
+@lru_cache(maxsize=512)
+def _allowed(units: tuple[str, ...]) -> set[str | None]:
+    return {None, *map(canonical, units)}
 
 
-def _last_marked(text: str) -> str | None:
-    marked = _MARKED.findall(text)
-    return "".join(marked[-1]) if marked else None
+def _marked(text: str) -> list[str]:
+    """Where the last marker puts the answer: on its own line, or failing that, anywhere after it."""
+    lower = text.lower()
+    markers = list(_MARKER.finditer(text)) if "answer" in lower or "boxed" in lower or "答案" in lower else []
+    if not markers:
+        return []
+    last = markers[-1]
+    if last["tagged"] is not None or last["boxed"]:
+        return [last["tagged"] or f"{last['boxed'] or ''}{last['after'] or ''}"]
+    rest = text[last.end() :]
+    return [rest.partition("\n")[0], rest]
 
 
-def _without_markup(text: str) -> str:
-    for pattern, replacement in _LATEX if _MARKUP.search(text) else ():
-        text = re.sub(pattern, replacement, text)
-    return text
-
-
-def _choose(text: str, mentions: Sequence[Mention]) -> tuple[Mention | None, str]:
-    mentions = [one for one in mentions if not _NEGATED.search(text, max(0, one.start - 25), one.start)]
+def _choose(words: str, mentions: Sequence[Mention]) -> tuple[Mention | None, str]:
+    mentions = [one for one in mentions if not words.endswith(_NEGATIONS, 0, one.start)]
     if not mentions:
         return None, "no_reading"
     if only := _only(mentions):
@@ -135,23 +143,44 @@ def _choose(text: str, mentions: Sequence[Mention]) -> tuple[Mention | None, str
     # Neither end of a range is an answer, and nor is either side of an "or".
     ranged, undecided = set(), set()
     for first, second in pairwise(mentions):
-        if _RANGE_JOINT.fullmatch(text, first.end, second.start):
+        if _RANGE_JOINT.fullmatch(words, first.end, second.start):
             ranged |= {first, second}
-        elif _CHOICE_JOINT.fullmatch(text, first.end, second.start):
+        elif _CHOICE_JOINT.fullmatch(words, first.end, second.start):
             undecided |= {first, second}
-    conclusions = [cue.end() for cue in _CONCLUSION.finditer(text, 0, mentions[-1].start)]
-    last_line = text.rstrip().rfind("\n") + 1
-    if not re.search(r"\w", text[last_line : mentions[-1].start] + text[mentions[-1].end :]):
-        conclusions.append(last_line)
-    tail = [one for one in mentions if one.start >= max(conclusions, default=0) and one not in ranged]
-    stated = [one for one in tail if _STATEMENT.search(text, max(0, one.start - 80), one.start)]
-    for candidates, how in ((tail if conclusions else [], "concluded"), (stated, "stated")):
-        if (chosen := _only(candidates)) and chosen not in undecided:
-            return chosen, how
-    return None, "ambiguous"
+    last, line = mentions[-1], words.rfind("\n", 0, mentions[-1].start) + 1
+    if line and not re.search(r"\w", words[line : last.start] + words[last.end :]):
+        return last, "concluded"
+    free = [one for one in mentions if one not in ranged]
+    outside = [one for one in free if words.rfind("(", 0, one.start) <= words.rfind(")", 0, one.start)]
+    asserted = [(one, how) for one in outside if (how := _assertion(words, one))]
+    chosen, how = _only([one for one, _ in asserted]), "stated"
+    if asserted and asserted[-1][1] == "concluded":
+        chosen, how = asserted[-1]
+    elif not asserted and (remaining := _only(outside)):
+        # With its asides and ranges left out, what remains must still be offered as an answer.
+        lead = words[: remaining.start].split()[-1:]
+        chosen = remaining if not lead or lead[0] in _HEDGES else None
+    return (chosen, how) if chosen and chosen not in undecided else (None, "ambiguous")
+
+
+def _assertion(words: str, mention: Mention) -> str | None:
+    """Whether the words just before it offer it as the answer, and if so, whether as a conclusion."""
+    lead = words[max(0, mention.start - 120) : mention.start].rpartition(". ")[2].rpartition("\n")[2].split()
+    while lead and lead[-1] in _FILLERS:
+        lead.pop()
+    if not lead:
+        return None
+    if _CUED.search(" ".join(lead[-2:])):
+        return "concluded"
+    could_state = lead[-1] in ("is", "of", "to", "on", "points", "pointing", "rests", "sits") or lead[-1][-1] == ":"
+    if lead[-1] in _VERBS or (could_state and _STATED.search(" ".join(lead[-9:]))):
+        return "concluded" if _CUE.search(" ".join(lead)) else "stated"
+    return None
 
 
 def _only(mentions: Sequence[Mention]) -> Mention | None:
+    if len(mentions) == 1:
+        return mentions[0]
     if len({one.value for one in mentions}) != 1 or len({one.unit for one in mentions} - {None}) > 1:
         return None
     return next((one for one in mentions if one.unit), mentions[-1])

@@ -45,7 +45,7 @@ def score(
     if error is None:
         return Score(0.0, 0.0, 0.0)
     state = math.exp(-(error**2) / (2 * sigma**2))
-    well_formed = float(parser.is_bare(reply) or parser.final_answer(reply) is not None)
+    well_formed = float(parser.is_bare(reply) or parser.has_marker(reply))
     return Score((1 - format_weight) * state + format_weight * well_formed, state, well_formed)
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
 # Each line is one unit's spellings, in any letter case, with or without a plural s.
 _SPELLINGS = """
@@ -32,7 +33,7 @@ _SPELLINGS = """
     ω | ohm
     hz | hertz
     rpm | r/min | rev/min | revolutions per minute
-    km/h | kmh | kph | kilometers per hour | kilometres per hour
+    km/h | km/hr | kmh | kph | kilometers per hour | kilometres per hour
     mph | miles per hour
     l/min | lpm | liters per minute | litres per minute
     m3/h | cubic meters per hour | cubic metres per hour
@@ -43,18 +44,24 @@ _SPELLINGS = """
     mm | millimeter | millimetre
     cm | centimeter | centimetre
     ml | milliliter | millilitre
-    liter | litre
+    liter | litre | l
+    inch | inches
 """
 # In any other case these are likelier to be words.
-_LETTERS = {"V": "volt", "A": "amp", "W": "watt", "C": "°c", "F": "°f", "g": "gram", "L": "liter"}
+_LETTERS = {"V": "volt", "A": "amp", "W": "watt", "C": "°c", "F": "°f", "g": "gram"}
+# A unit only where it is expected: "21 degrees" is a fair reading of any thermometer.
+_DEGREES = {"°", "deg", "degree"}
 _LINES = [[name.strip() for name in line.split("|")] for line in _SPELLINGS.strip().splitlines()]
 _KNOWN = {name: names[0] for names in _LINES for name in names}
 
 
+@lru_cache(maxsize=1024)
 def canonical(unit: str) -> str:
     """Equal for two spellings of one unit."""
     text = " ".join(unicodedata.normalize("NFKC", unit).replace("^", "").split())
     folded = text.lower()
+    if folded.removesuffix("s") in _DEGREES:
+        return "degree"
     known = _LETTERS.get(text) or _KNOWN.get(folded) or _KNOWN.get(folded.removesuffix("s"))
     return known or _LETTERS.get(text.upper()) or folded
 
@@ -68,9 +75,13 @@ def unit_at(text: str, start: int, expected: tuple[str, ...]) -> tuple[str | Non
 @lru_cache(maxsize=512)
 def _pattern(expected: tuple[str, ...]) -> re.Pattern[str]:
     own = {unicodedata.normalize("NFKC", unit).replace("^", "").strip() for unit in expected} - {""}
+    own |= _DEGREES if "degree" in map(canonical, own) else set()
     words, letters = {*_KNOWN, *(unit for unit in own if len(unit) > 1)}, {*_LETTERS, *own}
-    return re.compile(rf" ?((?i:{_either(words)})|{_either(letters)})(?i:s)?(?![\w/])")
+    return re.compile(rf" ?((?i:{_either(words)})|{_either(letters)})(?i:s)?(?![A-Za-z\d/])")
 
 
 def _either(names: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
+    """The longest first, and grouped by their first character, which spares the matcher most of them."""
+    ordered = sorted(names, key=lambda name: (name[0].lower(), -len(name), name))
+    groups = groupby(ordered, key=lambda name: name[0])
+    return "|".join(f"{re.escape(first)}(?:{'|'.join(re.escape(name[1:]) for name in run)})" for first, run in groups)

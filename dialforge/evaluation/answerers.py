@@ -17,7 +17,8 @@ class Answerer(Protocol):
     def protocol(self) -> Json:
         """All that its replies depend on."""
 
-    def ask(self, askings: Sequence[Asking]) -> Iterator[Reply]: ...
+    def ask(self, askings: Sequence[Asking], has_answered: bool) -> Iterator[Reply]:
+        """`has_answered` says that an earlier run got replies from it."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class LocalModel:
         limits = {"resolution": self.max_side, "max_tokens": self.max_tokens, "processor": source.processor_options}
         return {"model": source.name, "revision": source.revision, **limits}
 
-    def ask(self, askings: Sequence[Asking]) -> Iterator[Reply]:
+    def ask(self, askings: Sequence[Asking], has_answered: bool) -> Iterator[Reply]:
         work = AnswerWork(self.source, self.max_tokens, self.max_side)
         return run_batches(work, askings, self.batch, choose_seats(self.device, self.workers))
 
@@ -50,5 +51,5 @@ class RemoteModel:
         limits = {"resolution": endpoint.max_side, "max_tokens": endpoint.max_tokens}
         return {"model": endpoint.model, "endpoint": endpoint.public_address, **limits}
 
-    def ask(self, askings: Sequence[Asking]) -> Iterator[Reply]:
-        return self.endpoint.ask(questions(askings))
+    def ask(self, askings: Sequence[Asking], has_answered: bool) -> Iterator[Reply]:
+        return self.endpoint.ask(questions(askings), has_answered)

@@ -64,9 +64,13 @@ def _flattened(extra: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 def _buckets(values: list[Any]) -> Buckets:
     values = [", ".join(map(cell_text, one)) if isinstance(one, list) else one for one in values]
+    spelling: dict[str, str] = {}
+    values = [spelling.setdefault(one.casefold(), one) if isinstance(one, str) else one for one in values]
     counts = Counter(one for one in values if one is not None)
     numbers = {one: number for one in counts if (number := _number(one)) is not None}
-    if len(numbers) == len(counts) > _MOST_NUMBERS:
+    # A user's whole numbers often name things.
+    most = _MOST_BUCKETS if all(str(one).isdigit() for one in counts) else _MOST_NUMBERS
+    if len(numbers) == len(counts) > most:
         every = np.repeat(list(numbers.values()), list(counts.values()))
         edges = np.unique(np.quantile(every, np.linspace(0, 1, _QUANTILES + 1), method="nearest"))
         ranges = [f"{low:.6g} to {high:.6g}" for low, high in pairwise(edges)] or [f"{edges[0]:g}"]

@@ -16,7 +16,7 @@ from dialforge.errors import InputError
 from dialforge.evaluation.cases import Cases
 from dialforge.files import atomically
 from dialforge.models.questions import Reply
-from dialforge.tables import cell_text, read_table
+from dialforge.tables import cell_text, column_key, read_table
 
 _COLUMNS = {
     "id": ("id", "question_id", "file", "filename", "file_name"),
@@ -40,6 +40,8 @@ def read_predictions(path: Path, cases: Cases) -> dict[str, Reply]:
         if record.problem or "id" not in record.cells:
             problems.append(f"row {record.row}: {record.problem or 'it has no id'}")
             continue
+        if record.cells.get("parse") == "missing":
+            continue
         given = cell_text(record.cells["id"])
         if not (name := given if given in instruments else loose_ids().get(_loosely(given))):
             strangers.append(given)
@@ -51,6 +53,10 @@ def read_predictions(path: Path, cases: Cases) -> dict[str, Reply]:
     if problems:
         more = [f"and {len(problems) - 20:,} more"] * (len(problems) > 20)
         raise InputError("\n  ".join([f"{path} cannot be scored until these rows are mended:", *problems[:20], *more]))
+    if rival := next(
+        (key for one in table.records[:100] for key in one.cells if column_key(key) in _COLUMNS["answer"][1:]), None
+    ):
+        warnings.warn(f"{path} also has a column '{rival}'. That one is not scored; 'answer' is.", stacklevel=2)
     _report_mismatch(path, cases, len(replies), strangers)
     return replies
 

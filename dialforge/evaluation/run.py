@@ -37,8 +37,10 @@ class Evaluation:
         self.cases.load([*COLUMNS, *USUAL])
         replies, buckets = read_predictions(path, self.cases), breakdowns(self.cases, self.by)
         protocol = {"predictions": path.name, "sha256": sha256_of(path)}
+        if path.resolve() == (self.out / "predictions.jsonl").resolve():
+            raise InputError(f"{path} would be lost under the new results. Nothing was changed. Choose another --out.")
         with claimed(self.out, _WRITES):
-            if Journal(self.out).replies() and path.resolve() != (self.out / "predictions.jsonl").resolve():
+            if Journal(self.out).replies():
                 raise InputError(f"{self.out} holds a model's run. Nothing was changed. Choose another --out.")
             return self._finish(replies, buckets, protocol, self.name or path.stem)
 
@@ -61,8 +63,15 @@ class Evaluation:
                 if name not in replies
             ]
             on_progress(len(cases) - len(askings), len(cases))
+            earlier = {reply.revision for reply in replies.values()}
             with journal.recording() as record:
-                for done, reply in enumerate(model.ask(askings) if askings else (), len(cases) - len(askings) + 1):
+                fresh = model.ask(askings, has_answered=bool(replies)) if askings else ()
+                for done, reply in enumerate(fresh, len(cases) - len(askings) + 1):
+                    if earlier and reply.revision and reply.revision not in earlier:
+                        raise InputError(
+                            f"The server now runs {reply.revision}, and {self.out} holds replies from another "
+                            "revision. Choose another --out."
+                        )
                     record(reply)
                     replies[reply.id] = reply
                     on_progress(done, len(cases))

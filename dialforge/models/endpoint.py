@@ -50,18 +50,20 @@ class Endpoint:
         """Without the parts that can hold a secret."""
         return f"{self.address.scheme}://{self.address.netloc.decode()}{self.address.path}"
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Reply]:
+    def ask(self, questions: Iterable[Question], has_answered: bool = False) -> Iterator[Reply]:
         """One reply for each question, in the order that they finish."""
-        client, failures, answered = _Client(self), 0, 0
+        client, failures = _Client(self), 0
         try:
             for reply in _concurrently(client, questions, self.concurrency):
                 yield reply
-                failures, answered = (failures + 1, answered) if reply.error else (0, answered + 1)
+                has_answered = has_answered or not reply.error
+                # A server that answers others is not down for refusing some pictures.
+                failures = 0 if not reply.error or (has_answered and reply.id in client.refused) else failures + 1
                 if failures == _FAILURES_TO_GIVE_UP:
                     break
         finally:
             client.close()
-        if failures == _FAILURES_TO_GIVE_UP or (failures and not answered and not client.was_reached):
+        if failures == _FAILURES_TO_GIVE_UP or (failures and not client.was_reached):
             raise DialforgeError(
                 f"{self.public_address} failed {failures} times in a row, last with: {reply.error}. "
                 "Replies so far are kept: run the same command to go on."
@@ -102,7 +104,7 @@ class _Response(NamedTuple):
 class _Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint, self._closed, self._limit_name = endpoint, threading.Event(), "max_tokens"
-        self.was_reached = False
+        self.was_reached, self.refused = False, set[str]()
         self._key = next(filter(None, (os.environ.get(name, "").strip() for name in KEY_VARIABLES)), "")
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"The key in {' or '.join(KEY_VARIABLES)} has characters that a header cannot carry.")
@@ -138,6 +140,7 @@ class _Client:
                 problem = f"HTTP {response.status}: {' '.join(self._without_secrets(response.text).split())[:300]}"
                 self._refuse_wrong_settings(response.status, problem)
                 if 400 <= response.status < 500 and response.status not in (408, 409, 429):
+                    self.refused.add(question.id)
                     break
                 wait = max(wait, _seconds_until(response.retry_after))
             if attempt == self._endpoint.retries or self._closed.wait(min(wait, _LONGEST_WAIT_S)):

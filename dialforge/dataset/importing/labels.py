@@ -9,7 +9,7 @@ from typing import Any
 from dialforge.dataset.importing.entries import BadRow, clock_label, gauge_label
 from dialforge.dataset.schema import Row
 from dialforge.dial.scale import format_number
-from dialforge.dial.units import canonical
+from dialforge.dial.units import canonical, unit_at
 from dialforge.tables import Table, cell_text
 
 COLUMNS = {
@@ -66,16 +66,16 @@ class LabelReader:
         numbers = {match[2] for cell in cells if isinstance(cell, str) and (match := _NUMBER.fullmatch(_plain(cell)))}
         marks = {mark for digits in numbers if (mark := _sure_decimal_mark(digits))}
         usual = {",": ".", ";": ","}.get(table.delimiter or "")
-        # Three places after a point are far likelier decimals than thousands, unless decimal commas are seen.
         if not marks and not any("," in digits for digits in numbers):
-            usual = "."
+            # 1.200 is taken as written, except in a file whose semicolons hint at a point for thousands.
+            usual = None if table.delimiter == ";" else "."
         times = (_plain(record.cells.get("time", "")) for record in table.records)
         has_day_shares = any(_DAY_SHARE.fullmatch(time) and len(time) > 4 for time in times)
         return LabelReader(marks.pop() if len(marks) == 1 else None if marks else usual, has_day_shares)
 
     def read(self, cells: dict[str, Any]) -> tuple[Row, dict[str, Any]]:
         """The label's columns, and what else the cells that made it say."""
-        if "value" in cells or "max" in cells:
+        if cells.keys() & {"value", "max", "unit"} or ("min" in cells and "hour" not in cells):
             # Beside a reading, a time says when the photograph was taken.
             return self._gauge(cells), {
                 name: cells[name] for name in ("time", "hour", "minute", "ampm") if name in cells
@@ -96,8 +96,7 @@ class LabelReader:
 
     def _time(self, cell: Any) -> tuple[int, int, int, str | None]:
         text = _plain(cell).lower()
-        is_number = isinstance(cell, int | float)
-        if text == "0" or (_DAY_SHARE.fullmatch(text) and (self.has_day_shares or is_number or len(text) < 4)):
+        if self.has_day_shares and (text == "0" or _DAY_SHARE.fullmatch(text)):
             minutes, second = divmod(round(float(text.replace(",", ".")) * 86400), 60)
             # A share that was saved with few digits can fall just short of its minute.
             return *divmod(minutes + (second >= 55), 60), second * (5 < second < 55), None
@@ -117,6 +116,8 @@ class LabelReader:
     def _gauge(self, cells: dict[str, Any]) -> Row:
         (value, low, high), units = zip(*(self._number(n, cells.get(n)) for n in ("value", "min", "max")), strict=True)
         named = [unit for unit in (cell_text(cells.get("unit", "")), *units) if unit]
+        if strange := [one for one in units if unit_at(one, 0, (cell_text(cells.get("unit", "")),))[1] < len(one)]:
+            raise BadRow(f"'{strange[0][:40]}' after a number is no unit that is known or in the unit column")
         if len(set(map(canonical, named))) > 1:
             raise BadRow(f"it mixes units: {', '.join(dict.fromkeys(named))}")
         if low >= high:
@@ -138,7 +139,7 @@ class LabelReader:
             digits = match[2]
             mark = _sure_decimal_mark(digits) or self.decimal_mark
             if mark is None and re.search("[.,]", digits):
-                raise BadRow(f"{name} '{text}' could have decimals or thousands; write it without a thousands mark")
+                raise BadRow(f"{name} '{text}' could have decimals or thousands; write it as in 1200 or 1.2")
             whole, _, fraction = digits.partition(mark or ".")
             if whole.isdigit() or not whole or _GROUPED["." if mark == "," else ","].fullmatch(whole):
                 spelt = f"{match[1]}{re.sub('[^0-9]', '', whole) or 0}.{fraction}{match[3] or ''}"

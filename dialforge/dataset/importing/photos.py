@@ -92,40 +92,43 @@ class Stored(NamedTuple):
     size: tuple[int, int]
 
 
-def decode(content: bytes) -> Image.Image:
+def decode(content: bytes) -> tuple[Image.Image, str, bool]:
+    """The picture upright and in RGB, the file's format, and whether the file was already so."""
     too_large = f"the image is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
     try:
         image = Image.open(io.BytesIO(content), formats=_FORMATS)
         if image.width * image.height > MAX_PIXELS:
-            raise BadRow(too_large)
+            raise Image.DecompressionBombError
         image.load()
-        image.getexif()
-        return image
+        is_upright = image.getexif().get(_ORIENTATION, 1) == 1
+        # Byte 24 of a PNG is its bit depth.
+        is_common = image.format == "JPEG" or (image.format == "PNG" and content[24] == 8)
+        is_plain = is_common and is_upright and image.mode == "RGB" and not image.has_transparency_data
+        return image if is_plain else _rgb(ImageOps.exif_transpose(image)), str(image.format), is_plain
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise BadRow(too_large) from None
     except UnidentifiedImageError:
         is_heic = content[4:8] == b"ftyp"
         advice = "save HEIC photographs as JPEG first" if is_heic else f"these can: {', '.join(_FORMATS)}"
         raise BadRow(f"the file is not an image that can be read; {advice}") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except Exception as error:
+        # Pillow's decoders raise errors of every kind.
         raise BadRow(f"the image is damaged ({error})") from None
 
 
 def to_stored(content: bytes, max_side: int | None) -> Stored:
     """A JPEG or PNG that needs no change keeps its bytes."""
-    image = decode(content)
-    is_jpeg, is_small = image.format in ("JPEG", "MPO"), max_side is None or max(image.size) <= max_side
-    is_plain = image.mode == "RGB" and not image.has_transparency_data and image.getexif().get(_ORIENTATION, 1) == 1
-    # Byte 24 of a PNG is its bit depth.
-    if is_plain and is_small and (image.format == "JPEG" or (image.format == "PNG" and content[24] == 8)):
-        return Stored(content, "jpg" if is_jpeg else "png", image.size)
-    picture = _rgb(ImageOps.exif_transpose(image))
-    if max_side:
+    picture, kind, is_plain = decode(content)
+    suffix = "jpg" if kind in ("JPEG", "MPO", "WEBP", "AVIF") else "png"
+    if max_side and max(picture.size) > max_side:
+        picture = _rgb(picture) if is_plain else picture
         picture.thumbnail((max_side, max_side), Image.Resampling.LANCZOS)
+    elif is_plain:
+        return Stored(content, suffix, picture.size)
     picture.info.clear()
-    buffer, is_lossy = io.BytesIO(), is_jpeg or image.format in ("WEBP", "AVIF")
-    picture.save(buffer, "JPEG" if is_lossy else "PNG", quality=95, subsampling=0)
-    return Stored(buffer.getvalue(), "jpg" if is_lossy else "png", picture.size)
+    buffer = io.BytesIO()
+    picture.save(buffer, "JPEG" if suffix == "jpg" else "PNG", quality=95, subsampling=0)
+    return Stored(buffer.getvalue(), suffix, picture.size)
 
 
 def _rgb(image: Image.Image) -> Image.Image:
