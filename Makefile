@@ -10,7 +10,7 @@ demo: setup
 	@echo "Open out/demo/preview.jpg to see the samples."
 
 test: setup $(VENV)/dev-installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup $(VENV)/dev-installed
 	$(BIN)/ruff check .
@@ -24,11 +24,11 @@ $(VENV)/installed: pyproject.toml constraints.txt
 	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11))' || \
 		{ echo "Python 3.11 is needed. Install it, or run: make PYTHON=/path/to/python3.11" >&2; exit 1; }
 	"$(PYTHON)" -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt --editable .
 	touch $@
 
 $(VENV)/dev-installed: $(VENV)/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 # Installs what Blender links against where that needs no password, and otherwise names it.

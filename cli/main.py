@@ -1,5 +1,6 @@
 """The `dialforge` command. Library imports are inside the commands, so that `--help` is quick."""
 
+import gc
 import io
 import signal
 import sys
@@ -224,6 +225,8 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A large table is millions of small objects in no cycle, which the collector would keep walking.
+    gc.set_threshold(100_000)
     try:
         app()
     except DialforgeError as error:

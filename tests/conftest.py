@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,22 @@ from helpers import SMALL, dialforge
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
+SLOWEST_FIRST = ["test_runs.py", "test_labels.py", "test_plates.py", "test_models.py", "test_ctrlclock.py"]
+
+
+def pytest_configure(config):
+    # A shell's background job ignores SIGINT, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Cycles spins on every core that it may use, so each test process keeps to cores of its own.
+    if (worker := getattr(config, "workerinput", None)) and hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[int(worker["workerid"][2:]) :: worker["workercount"]] or cores)
+
+
+def pytest_collection_modifyitems(items):
+    """So that the processes finish together."""
+    places = {name: place for place, name in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.name, len(places)))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -8,6 +8,7 @@ from PIL import Image
 from torch.utils.data import DataLoader
 
 import dialforge
+from dialforge.factory.hardware import find_gpus
 from helpers import rows_of
 
 
@@ -42,6 +43,11 @@ def test_a_gauge_gets_a_scale_that_shows_its_value():
 def test_bad_arguments_name_the_cause(call, message):
     with pytest.raises(dialforge.InputError, match=message):
         call()
+
+
+def test_a_process_that_has_rendered_can_spawn_others_that_load_blender():
+    dialforge.render(dialforge.clock_spec("10:08", yaw_deg=40, size=128), engine="cycles")
+    assert isinstance(find_gpus("cycles"), list)
 
 
 def test_iterating_a_recipe_gives_the_rows_that_would_be_written(gauges):

@@ -142,10 +142,7 @@ def test_a_stopped_run_resumes_without_asking_again(server, evaluate, flat_clock
         "--concurrency",
         1,
     ]
-    # A shell's background job ignores SIGINT, and so would its children.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen([*COMMAND, "eval", *map(str, flags), "--out", tmp_path / "run"])
-    signal.signal(signal.SIGINT, handler)
     assert stalled.wait(60)
     with pytest.raises(InputError, match="Another run"):
         evaluate()

@@ -39,6 +39,8 @@ def marked_row(engine_name, view, index):
     style, look = spec.style, spec.appearance
     housing = replace(style.housing, bezel_material=GREY, body_material=GREY, fittings=())
     face = replace(style.face, ground=(0.02,) * 3, ink=(0.5,) * 3, bands=(), legends=(), screws=())
+    # Cycles' denoiser tints a bright mark with the colour of a hand that ends on it.
+    face = replace(face, minor=replace(face.minor, color=face.ground))
     pointers = tuple(
         replace(one, material=Material(tuple(0.5 * np.eye(3)[CHANNELS[one.role]]), roughness=0.8))
         for one in style.pointers

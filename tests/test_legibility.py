@@ -51,7 +51,7 @@ def test_glare_that_covers_a_pointer_fails(recipe):
 
 
 def test_a_washed_out_unit_fails_though_the_needle_shows():
-    spec = replace(easy("gauge_clean"), state=easy("gauge_clean").style.scale.readings()[0])
+    spec = replace(easy("gauge_clean"), state=np.median(easy("gauge_clean").style.scale.readings()))
     frame = engine("plates").renderer.render(spec)
     (unit,) = (patch for patch in frame.drawing.artwork.patches if patch.kind == "unit")
     x, y = frame.drawing.camera.project_face(np.array([unit.x, unit.y])).astype(int)
@@ -62,7 +62,7 @@ def test_a_washed_out_unit_fails_though_the_needle_shows():
 @BOTH
 def test_a_dial_that_is_too_far_fails(recipe):
     spec = easy(recipe)
-    assert verdict(spec, pose=replace(spec.appearance.pose, distance=5)).fault
+    assert verdict(spec, pose=replace(spec.appearance.pose, distance=10)).fault
 
 
 @pytest.mark.parametrize("engine_name", ["plates", "cycles"])

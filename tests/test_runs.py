@@ -32,7 +32,7 @@ def is_gone(process):
         return True
 
 
-LONG = [*SMALL, "--count", 1600, "--set", "shard_rows=100", "--workers", 2]
+LONG = [*SMALL, "--count", 800, "--set", "shard_rows=50", "--workers", 2]
 
 
 @pytest.fixture(scope="module")

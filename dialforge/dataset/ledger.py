@@ -22,7 +22,6 @@ class Receipt(BaseModel):
     plates: list[str]
     credits: list[Credit]
     dropped: int = 0
-    redrawn: dict[str, int] = {}
 
 
 class _Claim(BaseModel):

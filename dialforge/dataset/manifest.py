@@ -20,6 +20,7 @@ class Shard(BaseModel):
     bytes: int
     sha256: str
     device: str = ""
+    redrawn: dict[str, int] = {}
 
 
 class Credit(BaseModel, frozen=True):

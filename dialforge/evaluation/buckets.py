@@ -65,8 +65,10 @@ def _flattened(extra: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 def _buckets(values: list[Any]) -> Buckets:
     values = [", ".join(map(cell_text, one)) if isinstance(one, list) else one for one in values]
     spelling: dict[str, str] = {}
-    values = [spelling.setdefault(one.casefold(), one) if isinstance(one, str) else one for one in values]
-    counts = Counter(one for one in values if one is not None)
+    usual = {one: spelling.setdefault(one.casefold(), one) for one in dict.fromkeys(values) if isinstance(one, str)}
+    values = list(map(usual.get, values, values))
+    counts = Counter(values)
+    del counts[None]
     numbers = {one: number for one in counts if (number := _number(one)) is not None}
     # A user's whole numbers often name things.
     most = _MOST_BUCKETS if all(str(one).isdigit() for one in counts) else _MOST_NUMBERS

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Credit, Shard
@@ -57,7 +57,7 @@ class Usage:
             if spec.diffusion:
                 self._models.update((spec.diffusion.model, spec.diffusion.controlnet, spec.diffusion.vae))
 
-    def receipt(self, shard: Shard, catalog: Catalog, redrawn: Mapping[str, int]) -> Receipt:
+    def receipt(self, shard: Shard, catalog: Catalog) -> Receipt:
         credits = [*map(_font_credit, self._fonts), *(_model_credit(name, catalog) for name in self._models if name)]
         credits += [
             Credit(kind="HDRI", name=name, author=hdri.credit, licence=hdri.licence)
@@ -65,9 +65,7 @@ class Usage:
             if hdri.blender in self._hdris
         ]
         plates = sorted(filter(None, self._plates))
-        return Receipt(
-            shard=shard, plates=plates, credits=in_order(credits), dropped=self._dropped, redrawn=dict(redrawn)
-        )
+        return Receipt(shard=shard, plates=plates, credits=in_order(credits), dropped=self._dropped)
 
 
 def _font_credit(font: Font) -> Credit:

@@ -1,7 +1,6 @@
 """Decide whether a job may write into a folder, and which of its shards are already there."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -51,11 +50,10 @@ def finished_shards(plan: Plan, job: Job, stored: Manifest | None, ledger: Ledge
         if shard and shard.rows == task.rows and is_intact(ledger.folder, shard):
             if not receipt:
                 # The dataset was copied without its dot-folder.
-                usage, redrawn = Usage(), Counter[str]()
+                usage = Usage()
                 for row in read_shard(ledger.folder / task.path):
                     usage.add(row, (Spec.from_json(sample["spec"]) for sample in members(row)))
-                    redrawn["reason not kept"] += json.loads(members(row)[0]["extra"])["attempt"]
-                ledger.record(receipt := usage.receipt(shard, job.catalog, +redrawn))
+                ledger.record(receipt := usage.receipt(shard, job.catalog))
             finished[task.path] = receipt
     return finished
 

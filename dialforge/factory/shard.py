@@ -41,5 +41,7 @@ def render_shard(
     path = folder / task.path
     rows = write_shard(path, source.schema, row_groups())
     split, size = source.recipe.split, path.stat().st_size
-    shard = Shard(path=task.path, split=split, rows=rows, bytes=size, sha256=sha256_of(path), device=device)
-    return usage.receipt(shard, source.catalog, faults)
+    shard = Shard(
+        path=task.path, split=split, rows=rows, bytes=size, sha256=sha256_of(path), device=device, redrawn=faults
+    )
+    return usage.receipt(shard, source.catalog)
