@@ -64,7 +64,7 @@ wordings:
       reading: So the reading is {value} {unit}.
 
   inspector:
-    clock_prompt: Report the time on the dial in the picture. Use the form HH:MM, from 01:00 to 12:59.
+    clock_prompt: Report the time on the dial in the picture. Use the form HH:MM, on a 12-hour dial.
     gauge_prompt: Report the reading of the instrument in the picture, in {unit}, as a plain number.
     clock:
       hands: Hours are read from the shorter hand, minutes from the longer one.

@@ -25,7 +25,7 @@ def numbered(*answers):
 def test_clocks_by_hand(tmp_path):
     data = imported(tmp_path, [{"time": time} for time in ("03:30", "11:59", "08:05", "03:30", "09:00", "05:00")])
     # Right; a minute late across twelve; two late; swapped; no time in it; no line at all.
-    metrics = score(data, numbered("3:30", "12:00", "8:07", "6:18", "noon?", None), tmp_path / "run")["clock"]
+    metrics = score(data, numbered("3:30", "12:00", "8:07", "6:18", "dusk?", None), tmp_path / "run")["clock"]
     overall = metrics["overall"]
     assert (overall["n"], overall["unparsed"]) == (6, 2)
     assert metrics["unparsed_reasons"] == {"no_reading": 1, "missing": 1}
