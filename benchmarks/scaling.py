@@ -16,7 +16,7 @@ from dialforge.dataset.export.run import WRITERS
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1000, help="the long runs have ten times as many")
-    parser.add_argument("--size", default="448")
+    parser.add_argument("--size", default="256")
     arguments = parser.parse_args()
     short, long = arguments.rows, 10 * arguments.rows
 
@@ -32,8 +32,9 @@ def main() -> None:
             return run(*command, *flags, "--count", str(rows), "--out", f"{scratch}/{name}")
 
         singles, triplets = ["render"], ["pairs", "--kind", "triplet"]
-        make(singles, "bake-singles", short)
-        make(triplets, "bake-triplets", short)
+        # Only a long run reaches every spare plate, and one bake would put all of Blender into the peak.
+        make(singles, "bake-singles", long)
+        make(triplets, "bake-triplets", long)
         single = make(singles, "singles", long)
         peaks = {"pairs": [make(triplets, str(rows), rows) for rows in (short, long)]}
         triplet = peaks["pairs"][1]
