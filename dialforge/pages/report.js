@@ -125,7 +125,8 @@ addSection("protocol", "Protocol", protocolSection());
 document.title = byId("name").textContent = runs.map((run) => run.name).join(" · ");
 const sources = new Set(runs.map((run) => (run.metrics ?? run.probe).data.name));
 byId("summary").textContent =
-  `On ${[...sources].join(", ")}. Under each figure is its 95% interval, from resampling whole groups. An unparsed reply counts as wrong.`;
+  `On ${[...sources].join(", ")}. Under each figure is its 95% interval, from resampling whole groups.` +
+  (runs.some((run) => run.metrics) ? " An unparsed reply counts as wrong." : "");
 const differ = (part) => new Set(runs.filter((run) => run[part]).map((run) => run[part].data.hash)).size > 1;
 byId("warning").hidden = !differ("metrics") && !differ("probe");
 byId("warning").textContent = "These runs were scored on different samples, so their figures do not compare directly.";
