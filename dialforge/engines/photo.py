@@ -15,6 +15,7 @@ from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Pointer
 
 LEAST_VISIBILITY = 0.75
+BRIGHTNESS = np.array([0.3, 0.59, 0.11], np.float32)  # of encoded red, green and blue
 _OF_THE_PLANE = np.array([0, 1, 3])
 
 

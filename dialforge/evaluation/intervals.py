@@ -31,10 +31,10 @@ def estimate(scores: Mapping[str, Array], groups: Array) -> dict[str, Estimate]:
     estimates = {}
     for key, own, size, totals, drawn in zip(scores, sums, sizes, sums @ weights, sizes @ weights, strict=True):
         used = count if size.all() else int(np.count_nonzero(size))
-        if used < 2 or not size.any():
-            estimates[key] = Estimate(float(own.sum() / size.sum()) if size.any() else None, None)
+        mean = float(own.sum() / size.sum()) if used else None
+        if mean is None or used < 2:
+            estimates[key] = Estimate(mean, None)
             continue
-        mean = float(own.sum() / size.sum())
         ends = np.quantile(totals[drawn > 0] / drawn[drawn > 0], (0.025, 0.975))
         low, high = (mean + (ends - mean) * _widening(used)).tolist()
         if not is_error(key) and key != "silhouette":

@@ -13,6 +13,7 @@ from dialforge.dial.parser import Parsed, parse_reply
 from dialforge.dial.units import canonical
 from dialforge.evaluation.cases import Cases
 from dialforge.evaluation.scores import (
+    SLACK,
     Gauges,
     Scores,
     best_constant_reading,
@@ -24,7 +25,6 @@ from dialforge.evaluation.scores import (
 from dialforge.models.questions import Reply
 
 COLUMNS = ("id", "instrument", "status", "value", "answer", "unit", "scale_min", "scale_max", "interval", "group_id")
-_SLACK = 1e-9
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,6 @@ def _accepts(choice: dict[str, Any], answer: Parsed, instrument: str) -> bool:
     if answer.value is None:
         return False
     if instrument == "clock":
-        return bool((answer.value - low + _SLACK) % clock.MINUTES <= (high - low) % clock.MINUTES + 2 * _SLACK)
+        return bool((answer.value - low + SLACK) % clock.MINUTES <= (high - low) % clock.MINUTES + 2 * SLACK)
     units = {canonical(unit) for unit in choice["units"] if unit}
-    return low - _SLACK <= answer.value <= high + _SLACK and (not units or answer.unit in units)
+    return low - SLACK <= answer.value <= high + SLACK and (not units or answer.unit in units)

@@ -21,11 +21,10 @@ CLOCK_KEYS = (
     "mae_minute",
     "mae_total",
 )
-GAUGE_KEYS = ("exact", "within_interval", "within_2pct", "within_5pct", "mean_error")
 _BLIND_ERRORS = {"mae_hour": 3, "mae_minute": 15, "mae_total": 180}
 _BLIND_SHARE = 1 / 3
 _TOLERANCES = {"within_2pct": 0.02, "within_5pct": 0.05}
-_SLACK = 1e-9  # 0.3 - 0.1 is not quite 0.2
+SLACK = 1e-9  # 0.3 - 0.1 is not quite 0.2
 _SWAPPED = np.array([clock.swap_hands(time) for time in range(clock.MINUTES)])
 
 
@@ -100,12 +99,12 @@ class Gauges(NamedTuple):
 
 def gauge_scores(truth: Gauges, answer: Array) -> Scores:
     share = np.minimum(1, np.abs(answer - truth.value) / truth.extent)
-    (low, high), slack = truth.interval.T, _SLACK * np.abs(truth.value) + _SLACK**2
+    (low, high), slack = truth.interval.T, SLACK * np.abs(truth.value) + SLACK**2
     scores = {
         "exact": np.where(np.isnan(truth.answer), np.nan, np.abs(answer - truth.answer) <= slack),
         "within_interval": np.where(np.isnan(low), np.nan, (low - slack <= answer) & (answer <= high + slack)),
     }
-    on_scale = {key: share <= within + _SLACK for key, within in _TOLERANCES.items()}
+    on_scale = {key: share <= within + SLACK for key, within in _TOLERANCES.items()}
     on_scale["mean_error"] = np.where(np.isnan(answer), _BLIND_SHARE, share)
     return scores | {key: np.where(np.isnan(truth.extent), np.nan, score) for key, score in on_scale.items()}
 
@@ -132,5 +131,5 @@ def best_constant_reading(truth: Gauges) -> dict[str, float]:
 
 def _most_overlapping(lows: Array, highs: Array) -> int:
     lows, highs = np.sort(lows[np.isfinite(lows)]), np.sort(highs[np.isfinite(highs)])
-    covering = np.arange(1, len(lows) + 1) - np.searchsorted(highs, lows - _SLACK * np.maximum(1, np.abs(lows)))
+    covering = np.arange(1, len(lows) + 1) - np.searchsorted(highs, lows - SLACK * np.maximum(1, np.abs(lows)))
     return int(covering.max(initial=0))

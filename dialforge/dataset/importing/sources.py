@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -74,20 +75,17 @@ def _embedded(files: list[Path], source: Path) -> tuple[Table, _Open]:
     records: list[Record] = []
     places: list[tuple[Path, int, int]] = []
     for path in files:
-        try:
-            with pq.ParquetFile(path) as file:
-                types = {field.name: field.type for field in file.schema_arrow}
-                if not pa.types.is_struct(types.get("image", pa.null())):
-                    raise InputError(f"{path} has no 'image' column that holds pictures.")
-                columns = [name for name, kind in types.items() if "binary" not in str(kind)]
-                shard = _HUB_SHARD.fullmatch(path.stem)
-                for group in range(file.num_row_groups):
-                    rows = file.read_row_group(group, [*columns, "image.path"]).to_pylist()
-                    for number, row in enumerate(rows):
-                        places.append((path, group, number))
-                        records.append(Record(len(places), _cells(row, shard and shard[1], len(places))))
-        except (pa.ArrowException, OSError) as error:
-            raise InputError(f"{path} cannot be read as Parquet ({error}).") from None
+        with _opened(path) as file:
+            types = {field.name: field.type for field in file.schema_arrow}
+            if not pa.types.is_struct(types.get("image", pa.null())):
+                raise InputError(f"{path} has no 'image' column that holds pictures.")
+            columns = [name for name, kind in types.items() if "binary" not in str(kind)]
+            shard = _HUB_SHARD.fullmatch(path.stem)
+            for group in range(file.num_row_groups):
+                rows = file.read_row_group(group, [*columns, "image.path"]).to_pylist()
+                for number, row in enumerate(rows):
+                    places.append((path, group, number))
+                    records.append(Record(len(places), _cells(row, shard and shard[1], len(places))))
     if not files:
         raise InputError(f"{source} holds no Parquet file. Name a table with --labels.")
     images = lru_cache(2)(_images_of)
@@ -100,9 +98,15 @@ def _embedded(files: list[Path], source: Path) -> tuple[Table, _Open]:
 
 
 def _images_of(path: Path, group: int) -> Any:
+    with _opened(path) as file:
+        return file.read_row_group(group, ["image"])["image"]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     try:
         with pq.ParquetFile(path) as file:
-            return file.read_row_group(group, ["image"])["image"]
+            yield file
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path} cannot be read as Parquet ({error}).") from None
 

@@ -12,12 +12,12 @@ import numpy as np
 
 from dialforge.arrays import Array
 from dialforge.art.profile import half_widths
-from dialforge.engines.photo import Layout, colors_at, turn
+from dialforge.engines.photo import BRIGHTNESS, Layout, colors_at, turn
 from dialforge.sampling.style import READ_ROLES, Pointer
 
 Claim = tuple[Pointer, float]  # a pointer and the angle at which it should be
 
-_WEIGHTS = np.sqrt(np.array([0.3, 0.59, 0.11], np.float32))
+_WEIGHTS = np.sqrt(BRIGHTNESS)
 _NEAR_DEG = np.arange(-7, 7.01, 0.2)
 _ALL_DEG = np.arange(0, 360, 0.5)
 _FINEST = 0.008  # in dial radii; no painted edge is expected to keep closer than this to its outline

@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 
 from dialforge.arrays import Array
-from dialforge.engines.photo import Sketch, colors_at
+from dialforge.engines.photo import BRIGHTNESS, Sketch, colors_at
 from dialforge.engines.synclock.shapes import CIRCLE
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.stream import Stream
 
-_BRIGHTNESS = np.array([0.3, 0.59, 0.11], np.float32)
 _LEAST_CONTRAST = 60.0
 _DARK, _LIGHT = 25.0, 235.0
 
@@ -28,12 +27,12 @@ def shade_pointers(painting: Array, exact: Sketch, bare: Array, seed: int) -> Ar
     layout, stream, alpha = exact.layout, Stream("overlay", seed), exact.matte()
     radius_px = (layout.box[2] - layout.box[0] + layout.box[3] - layout.box[1]) / 4
     dial = painting.astype(np.float32)
-    on_face = colors_at(dial, layout.project(CIRCLE * np.linspace(0.2, 0.6, 5)[:, None, None])) @ _BRIGHTNESS
+    on_face = colors_at(dial, layout.project(CIRCLE * np.linspace(0.2, 0.6, 5)[:, None, None])) @ BRIGHTNESS
     ground = float(np.median(on_face))
 
     # Edge pixels hold some of the old face, which must not come along.
     color = np.clip(exact.pixels - (1 - alpha[..., None]) * bare, 0, 255 * alpha[..., None])
-    level = float((color @ _BRIGHTNESS).sum() / alpha.sum())
+    level = float((color @ BRIGHTNESS).sum() / alpha.sum())
     if abs(level - ground) < _LEAST_CONTRAST:
         # The model chose a face on which these pointers would not show.
         color = 0.15 * color + 0.85 * (_DARK if ground > 120 else _LIGHT) * alpha[..., None]
@@ -43,7 +42,7 @@ def shade_pointers(painting: Array, exact: Sketch, bare: Array, seed: int) -> Ar
     soft = cv2.GaussianBlur(alpha, (0, 0), max(0.6, 0.005 * radius_px))
     slope = across * cv2.Sobel(soft, -1, 1, 0) + down * cv2.Sobel(soft, -1, 0, 1)
     bevel = slope / max(float(np.abs(slope).max()), 1e-6) * stream.uniform(10, 35) * alpha
-    light = np.clip(cv2.blur(dial @ _BRIGHTNESS, (2 * round(0.2 * radius_px) + 1,) * 2) / max(ground, 20), 0.6, 1.25)
+    light = np.clip(cv2.blur(dial @ BRIGHTNESS, (2 * round(0.2 * radius_px) + 1,) * 2) / max(ground, 20), 0.6, 1.25)
 
     reach = stream.uniform(0.01, 0.035) * radius_px
     shadow = cv2.warpAffine(alpha, np.array([[1, 0, across * reach], [0, 1, down * reach]]), alpha.shape[::-1])

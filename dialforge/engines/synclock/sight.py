@@ -6,7 +6,7 @@ import numpy as np
 
 from dialforge.arrays import Array
 from dialforge.art.profile import half_widths
-from dialforge.engines.photo import LEAST_VISIBILITY, Layout, Verdict, colors_at, turn
+from dialforge.engines.photo import BRIGHTNESS, LEAST_VISIBILITY, Layout, Verdict, colors_at, turn
 from dialforge.engines.synclock.degrade import box_radius_px
 from dialforge.engines.synclock.shapes import on_circle
 from dialforge.sampling.spec import Spec
@@ -15,7 +15,6 @@ from dialforge.sampling.style import READ_ROLES
 _PROBES = np.linspace(0.3, 0.96, 12)
 _LEAST_CONTRAST = 16.0  # of 255, above the noise
 _STEEPEST_DEG = 70
-_WEIGHTS = np.array([0.3, 0.59, 0.11], np.float32)
 _SIDES = np.array([0.0, -1.0, 1.0])[:, None]
 # Each hour mark, then the gaps between the minute marks on both sides of it.
 _HOURS = on_circle(np.arange(0, 360, 30) + np.array([0, -3, 3, -9, 9])[:, None])
@@ -58,7 +57,7 @@ def judge(spec: Spec, probes: Probes, image: Array) -> Verdict:
     threshold = (_LEAST_CONTRAST + 2 * look.sensor.noise_levels) ** 2
 
     def stands_out(samples: Array) -> Array:
-        contrasts: Array = (samples[..., 1:, :, :] - samples[..., :1, :, :]) ** 2 @ _WEIGHTS
+        contrasts: Array = (samples[..., 1:, :, :] - samples[..., :1, :, :]) ** 2 @ BRIGHTNESS
         return np.asarray(contrasts.max(axis=-2) >= threshold)
 
     count = 3 * len(pointers)
