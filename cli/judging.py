@@ -15,11 +15,6 @@ Data = Annotated[Path, typer.Option("--data", metavar="DIR", help="A dataset fol
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only this many rows, the same ones each time.")]
 Name = Annotated[str | None, typer.Option(metavar="TEXT", help="What reports call this run.")]
 Resolution = Annotated[int | None, typer.Option(min=16, metavar="PX", help="First shrink the longer side to this.")]
-Processor = Annotated[
-    list[str] | None,
-    typer.Option(metavar="KEY=VALUE", help="A setting of the model's processor, such as do_image_splitting=false."),
-]
-ModelDevice = Annotated[options.Device, typer.Option("--device", case_sensitive=False, help="Where the model runs.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=64, metavar="N", help="Processes. By default one for each GPU.")
 ]
@@ -65,12 +60,14 @@ def evaluate(
     limit: Limit = None,
     by: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Break results down by this too.")] = None,
     name: Name = None,
-    prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="For every row. It may hold {unit}.")] = None,
+    prompt: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="For every row. It may hold {unit} and {prompt}.")
+    ] = None,
     max_tokens: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="The longest reply.")] = 256,
     resolution: Resolution = None,
-    processor: Processor = None,
+    processor: options.Processor = None,
     batch: Annotated[int, typer.Option(min=1, max=4096, metavar="N", help="Pictures a model sees at once.")] = 8,
-    device: ModelDevice = options.Device.auto,
+    device: options.ModelDevice = options.Device.auto,
     workers: Workers = None,
     concurrency: Annotated[int, typer.Option(min=1, max=512, metavar="N", help=f"{_ENDPOINT} requests at once.")] = 8,
     timeout: Annotated[float, typer.Option(min=0.01, max=86400, metavar="S", help=f"{_ENDPOINT} seconds a try.")] = 120,
@@ -84,6 +81,7 @@ def evaluate(
     from dialforge.evaluation.answerers import Answerer, LocalModel, RemoteModel
     from dialforge.evaluation.cases import Cases
     from dialforge.evaluation.run import Evaluation
+    from dialforge.evaluation.workers import Runner
     from dialforge.models.endpoint import Endpoint
     from dialforge.models.source import find_model
 
@@ -92,7 +90,7 @@ def evaluate(
 
     cases = Cases.open(data, split, limit)
     out = out or _usual_folder(data, predictions.stem if predictions else model or "")
-    evaluation = Evaluation(cases, out, name, by or (), prompt)
+    evaluation = Evaluation(cases, out, name, by or (), dict.fromkeys(("clock", "gauge"), prompt) if prompt else {})
     if predictions:
         metrics = evaluation.of_file(predictions)
     else:
@@ -102,7 +100,7 @@ def evaluate(
             answerer = RemoteModel(Endpoint(endpoint, model, max_tokens, resolution, concurrency, timeout, retries))
         else:
             source = find_model(model, options.settings("--processor", processor))
-            answerer = LocalModel(source, max_tokens, resolution, batch, device.value, workers)
+            answerer = LocalModel(source, max_tokens, resolution, batch, Runner(device.value, workers))
         try:
             with counter_display() as count:
                 metrics = evaluation.of_model(answerer, count)
@@ -120,13 +118,14 @@ def probe(
     limit: Limit = None,
     name: Name = None,
     resolution: Resolution = None,
-    processor: Processor = None,
-    device: ModelDevice = options.Device.auto,
+    processor: options.Processor = None,
+    device: options.ModelDevice = options.Device.auto,
     workers: Workers = None,
 ) -> None:
     """Measure how well a model's vision features follow the dial's state."""
     from dialforge.evaluation.cases import Cases
     from dialforge.evaluation.probe import Probe
+    from dialforge.evaluation.workers import Runner
     from dialforge.models.source import find_model
 
     from .report import counter_display
@@ -135,7 +134,7 @@ def probe(
     cases, out = Cases.open(data, split, limit, preferred="probe"), out or _usual_folder(data, model)
     source = find_model(model, options.settings("--processor", processor))
     with counter_display() as count:
-        results = Probe(cases, source, out, name, resolution).run(device.value, workers, count)
+        results = Probe(cases, source, out, name, resolution).run(Runner(device.value, workers), count)
     print("\n".join(probe_lines(results, out)))
 
 

@@ -13,7 +13,7 @@ import typer
 from dialforge.errors import DialforgeError, InputError
 from dialforge.version import __version__
 
-from . import judging, options
+from . import judging, learning, options
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -195,15 +195,18 @@ app.command("import")(judging.import_photos)
 app.command("eval")(judging.evaluate)
 app.command()(judging.probe)
 app.command()(judging.report)
+app.command()(learning.train)
+app.command()(learning.read)
 
 
 @app.command()
-def recipes() -> None:
+def recipes(training: Annotated[bool, typer.Option("--train", help="Those for training instead.")] = False) -> None:
     """List the bundled recipes."""
-    from dialforge.sampling.recipe_files import bundled_recipes, load_recipe
+    from dialforge.sampling.recipe_files import bundled_recipes, extended
 
-    for name, path in bundled_recipes().items():
-        print(f"{name:<16}{load_recipe(path)[0].description}")
+    bundled = bundled_recipes("train" if training else "")
+    for name, path in bundled.items():
+        print(f"{name:<16}{extended(path, bundled)[-1].keys['description']}")
 
 
 @app.command()

@@ -47,12 +47,19 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a recipe key, such as appearance.glare=0.5."),
 ]
+Processor = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=VALUE", help="A setting of the model's processor, such as do_image_splitting=false."),
+]
+ModelDevice = Annotated[Device, typer.Option("--device", case_sensitive=False, help="Where the model runs.")]
 
 
 def layers(assignments: list[str] | None, **flags: str | None) -> "list[Layer]":
     from dialforge.sampling.recipe_files import assignment_layer, keyword_layer
 
-    given = [keyword_layer(f"--{key}", key, value) for key, value in flags.items() if value is not None]
+    given = [
+        keyword_layer(f"--{key.replace('_', '-')}", key, value) for key, value in flags.items() if value is not None
+    ]
     return [*map(assignment_layer, assignments or ()), *given]
 
 

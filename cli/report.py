@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
 
@@ -32,35 +32,39 @@ def _status(progress: Progress, seconds: float) -> str:
     return ", ".join(parts + [f"{progress.bakes} plates baked"] * bool(progress.bakes))
 
 
+class Bar:
+    """A bar on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self._console, self.started = Console(stderr=True), time.monotonic()
+        text = bars.TextColumn("{task.description}", markup=False)
+        columns = (bars.SpinnerColumn(), bars.BarColumn(24), text, bars.TimeElapsedColumn())
+        self._bar = bars.Progress(*columns, console=self._console, transient=True)
+        self._task, self._last_line = self._bar.add_task("starting", total=None), -float(_LOG_EVERY_S)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    def show(self, done: int, total: int, text: str) -> None:
+        if self._console.is_interactive:
+            self._bar.start()
+            self._bar.update(self._task, total=total, completed=done, description=text)
+        elif self.seconds - self._last_line >= _LOG_EVERY_S or done == total:
+            self._last_line = self.seconds
+            print(text, file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        if self._console.is_interactive:
+            self._bar.stop()
+
+
 @contextmanager
 def progress_display() -> Iterator[Callable[[Progress], None]]:
-    """A bar on a terminal, and a line now and then in a log."""
-    console, started = Console(stderr=True), time.monotonic()
-    columns = (
-        bars.SpinnerColumn(),
-        bars.BarColumn(24),
-        bars.TextColumn("{task.description}"),
-        bars.TimeElapsedColumn(),
-    )
-    bar = bars.Progress(*columns, console=console, transient=True)
-    task = bar.add_task("starting", total=None)
-    last_line = -float(_LOG_EVERY_S)
-
-    def show(progress: Progress) -> None:
-        nonlocal last_line
-        seconds, done = time.monotonic() - started, progress.kept + progress.rendered
-        if console.is_interactive:
-            bar.start()
-            bar.update(task, total=progress.total, completed=done, description=_status(progress, seconds))
-        elif seconds - last_line >= _LOG_EVERY_S or done == progress.total:
-            last_line = seconds
-            print(_status(progress, seconds), file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        if console.is_interactive:
-            bar.stop()
+    with closing(Bar()) as bar:
+        yield lambda progress: bar.show(
+            progress.kept + progress.rendered, progress.total, _status(progress, bar.seconds)
+        )
 
 
 @contextmanager
@@ -75,6 +79,30 @@ def counter_display() -> Iterator[Callable[[int, int], None]]:
             show(Progress(total, kept, show, done - kept))
 
         yield count
+
+
+class TaskDisplay:
+    """One bar after another, for work of several tasks."""
+
+    def __init__(self, is_silent: bool) -> None:
+        self._is_silent, self._task, self._first, self._bar = is_silent, "", 0, Bar()
+
+    def say(self, text: str) -> None:
+        self.close()
+        if not self._is_silent:
+            print(text, file=sys.stderr, flush=True)
+
+    def progress(self, task: str, done: int, total: int, detail: str = "") -> None:
+        if task != self._task:
+            self.close()
+            self._task, self._first, self._bar = task, done, Bar()
+        left = timedelta(seconds=round(self._bar.seconds * (total - done) / max(1, done - self._first)))
+        parts = (f"{task}: {done:,}/{total:,}", f"{left} left" * (self._first < done < total), detail)
+        self._bar.show(done, total, ", ".join(filter(None, parts)))
+
+    def close(self) -> None:
+        self._bar.close()
+        self._task = ""
 
 
 def run_and_report(job: Job, folder: Path, device: DeviceChoice, workers: int | None) -> None:

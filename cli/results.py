@@ -1,8 +1,12 @@
-"""The closing lines of `eval` and `probe`."""
+"""The closing lines of the commands that judge, train and read."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dialforge.models.reading import Reading
+    from dialforge.training.run import Outcome
 
 _HEADLINES = {
     "clock": ("exact", "full_acc", "tol2", "within_interval", "mae_total"),
@@ -14,10 +18,13 @@ def _figure(key: str, value: float) -> str:
     return f"{value:.2f}" if key in ("mae_total", "silhouette", "distance_correlation") else f"{value:.1%}"
 
 
+def _interval(table: dict[str, Any], key: str) -> str:
+    ends = table.get("ci", {}).get(key)
+    return f"({' to '.join(_figure(key, end) for end in ends)})" if ends else ""
+
+
 def _line(table: dict[str, Any], key: str, baseline: str = "") -> str:
-    ends = table["ci"].get(key)
-    interval = f"({' to '.join(_figure(key, end) for end in ends)})" if ends else ""
-    return f"  {key:<22}{_figure(key, table[key]):>7}  {interval:<22}{baseline}".rstrip()
+    return f"  {key:<22}{_figure(key, table[key]):>7}  {_interval(table, key):<22}{baseline}".rstrip()
 
 
 def evaluation_lines(metrics: dict[str, Any], out: Path) -> Iterator[str]:
@@ -45,3 +52,36 @@ def probe_lines(results: dict[str, Any], out: Path) -> Iterator[str]:
         for key in (key for key in ("recall_at_1", "silhouette", "distance_correlation") if table[key] is not None):
             yield _line(table, key, f"chance {table['chance_recall_at_1']:.1%}" if key == "recall_at_1" else "")
     yield str(out / "probe.html")
+
+
+def training_lines(outcome: "Outcome") -> Iterator[str]:
+    if mining := outcome.mining:
+        for fate in ("kept", "dropped"):
+            reasons = ", ".join(f"{count:,} {reason}" for reason, count in mining[fate].items())
+            yield f"pairs {fate}: {sum(mining[fate].values()):,}{f' ({reasons})' if reasons else ''}"
+    for instrument, keys in (("clock", ("tol5", "full_acc")), ("gauge", ("within_5pct", "within_2pct"))):
+        tables = {
+            stage: result.get("probe", {}).get(instrument, {}) | result["metrics"][instrument]["overall"]
+            for stage, result in outcome.results.items()
+            if instrument in result["metrics"]
+        }
+        if tables:
+            yield from _stage_table(instrument, tables, (*keys, "recall_at_1", "silhouette"))
+    yield from (f"{name:<8}{path}" for name, path in (("model", outcome.model), ("report", outcome.report)) if path)
+
+
+def _stage_table(title: str, tables: dict[str, dict[str, Any]], keys: tuple[str, ...]) -> Iterator[str]:
+    last = list(tables.values())[-1]
+    shown = [key for key in keys if last.get(key) is not None]
+    yield f"{title:<16}{''.join(f'{key:<26}' for key in shown)}".rstrip()
+    for name, table in (tables | {"best constant": last["constant"]}).items():
+        cells = (
+            f"{_figure(key, table[key])} {_interval(table, key)}" if table.get(key) is not None else "" for key in shown
+        )
+        yield f"  {name:<14}{''.join(f'{cell:<26}' for cell in cells)}".rstrip()
+
+
+def reading_line(reading: "Reading", with_name: bool) -> str:
+    said = " ".join(filter(None, (reading.answer, reading.unit)))
+    text = said if reading.status == "ok" else f"{reading.status} ({' '.join(str(reading.detail).split())})"
+    return f"{reading.image}: {text}" if with_name else text

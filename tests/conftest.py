@@ -6,7 +6,9 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from helpers import SMALL, dialforge
+from dialforge.factory.jobs import Job
+from dialforge.factory.run import run_job
+from helpers import SMALL, dialforge, load
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -75,6 +77,33 @@ def flat_clocks(tmp_path_factory):
     folder = tmp_path_factory.mktemp("flat") / "set"
     dialforge("render", "--recipe", "synclock", "--count", 60, "--size", 96, "--set", "condition=view", "--out", folder)
     return folder
+
+
+def flat_pairs(tmp_path_factory, kind):
+    folder = tmp_path_factory.mktemp(kind) / "set"
+    recipe, catalog = load("synclock", count=24, size=96, condition="view")
+    run_job(Job((recipe,), catalog, kind), folder, "cpu", 1)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def flat_triplets(tmp_path_factory):
+    return flat_pairs(tmp_path_factory, "triplet")
+
+
+@pytest.fixture(scope="session")
+def flat_swaps(tmp_path_factory):
+    return flat_pairs(tmp_path_factory, "swap")
+
+
+@pytest.fixture(scope="session")
+def trunk(tmp_path_factory):
+    """A ResNet-18 with random weights, which timm loads as it does one from the hub."""
+    import timm
+
+    folder = tmp_path_factory.mktemp("trunk")
+    timm.models.save_for_hf(timm.create_model("resnet18"), folder, safe_serialization=True)
+    return f"local-dir:{folder}"
 
 
 @pytest.fixture(scope="module")

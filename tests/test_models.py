@@ -15,7 +15,7 @@ from dialforge.engines.devices import Device
 from dialforge.errors import InputError
 from dialforge.evaluation.cases import Cases
 from dialforge.evaluation.probe import Probe, feature_metrics
-from dialforge.evaluation.workers import choose_seats
+from dialforge.evaluation.workers import Runner, choose_seats
 from dialforge.models.questions import Question
 from dialforge.models.source import find_model
 from dialforge.models.tower import Tower
@@ -42,7 +42,7 @@ def test_batched_answers_are_those_of_plain_greedy_decoding(run_folder, flat_clo
     result = dialforge("eval", *flags, "--workers", 2, "--batch", 7)
     lines = [json.loads(line) for line in (tmp_path / "predictions.jsonl").read_text().splitlines()]
     assert len({line["answer"] for line in lines}) > 5 and "leaked" not in result.stderr
-    alone = Vlm(find_model(str(run_folder), {}), on_gpu=False)
+    alone = Vlm.load(find_model(str(run_folder), {}), on_gpu=False)
     for line, row in zip(lines, rows_of(flat_clocks), strict=True):
         (reply,) = alone.answer([Question(row["id"], row["image"]["bytes"], row["prompt"])], 6, None)
         assert (line["id"], line["answer"]) == reply[:2]
@@ -67,10 +67,10 @@ def test_wrong_models_and_settings_are_named(run_folder, tmp_path):
         with pytest.raises(InputError, match=message):
             find_model(name, {})
     with pytest.raises(InputError, match=r"no setting 'do_resise'\. Did you mean 'do_resize'"):
-        Vlm(find_model(str(run_folder), {"do_resise": False}), on_gpu=False)
+        Vlm.load(find_model(str(run_folder), {"do_resise": False}), on_gpu=False)
     transformers.LlamaConfig().save_pretrained(tmp_path)
     with pytest.raises(InputError, match="not a vision-language model"):
-        Vlm(find_model(str(tmp_path), {}), on_gpu=False)
+        Vlm.load(find_model(str(tmp_path), {}), on_gpu=False)
 
 
 def test_the_probe_matches_scikit_learn(run_folder, triplets, tmp_path, open_page):
@@ -101,7 +101,7 @@ def test_feature_metrics_by_hand():
 def test_data_without_repeated_states_is_refused(run_folder, tmp_path):
     cases = Cases.open(imported(tmp_path, [{"time": "1:00"}, {"time": "2:00"}]), None, None)
     with pytest.raises(InputError, match="dialforge benchmark"):
-        Probe(cases, find_model(str(run_folder), {}), tmp_path / "run").run("cpu", None, lambda *_: None)
+        Probe(cases, find_model(str(run_folder), {}), tmp_path / "run").run(Runner("cpu"), lambda *_: None)
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,9 @@ def dataset_card(manifest: Manifest) -> str:
 def _introduction(manifest: Manifest) -> list[str]:
     maker = f"dialforge {manifest.versions['dialforge']}"
     progress = f"{manifest.rows:,} rows." if manifest.complete else "**It is not complete:** run its command again."
+    if manifest.mining:
+        lead = f"Preference pairs for clocks, mined by {maker} from the datasets named below."
+        return [lead, progress, "`mining` in `manifest.json` says where the rejected answers came from."]
     if manifest.imported_from:
         skipped = f" {len(manifest.skipped):,} more were skipped; `manifest.json` says why." * bool(manifest.skipped)
         lead = f"Photographs of analog dials, imported with their labels by {maker}."

@@ -35,6 +35,7 @@ class Manifest(BaseModel):
     kind: str = "sample"
     benchmark_version: int | None = None
     imported_from: str | None = None  # the name of the folder of photographs
+    mining: dict[str, Any] | None = None  # how a training run chose the rejected answers, and what it dropped
     complete: bool = False
     rows: int = 0
     recipes: list[dict[str, Any]]

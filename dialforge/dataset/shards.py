@@ -40,9 +40,13 @@ def read_shard(path: Path, columns: Sequence[str] | None = None) -> Iterator[Row
 
 
 def read_row_group(path: Path, group: int, columns: Sequence[str] | None = None) -> list[Row]:
+    rows: list[Row] = read_group_table(path, group, columns).to_pylist()
+    return rows
+
+
+def read_group_table(path: Path, group: int, columns: Sequence[str] | None = None) -> Any:
     with _opened(path, columns) as file:
-        rows: list[Row] = file.read_row_group(group, columns, use_threads=False).to_pylist()
-        return rows
+        return file.read_row_group(group, columns, use_threads=False)
 
 
 def read_columns(path: Path, columns: Sequence[str]) -> Any:

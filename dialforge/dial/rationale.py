@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dialforge.dial import clock
 from dialforge.dial.scale import Scale, exact, format_number, is_multiple
 
+ASK_FOR_STEPS = " Before that, give your steps; then put it on the last line, after 'Answer:'."
 # The sentences of one wording, each with the placeholders that it may use.
 CLOCK_SENTENCES = {
     "hands": (),

@@ -25,7 +25,8 @@ _SYSTEM_LIBRARIES = {
 }
 _EXTRAS = {
     "diffusion": ("torch", "transformers", "accelerate", "diffusers", "controlnet-aux"),
-    "eval": ("torch", "torchvision", "transformers", "accelerate", "scikit-learn"),
+    "eval": ("torch", "torchvision", "transformers", "accelerate", "scikit-learn", "timm"),
+    "train": ("torch", "torchvision", "transformers", "scikit-learn", "timm", "trl", "peft", "tensorboard"),
 }
 
 

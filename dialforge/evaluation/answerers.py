@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from dialforge.evaluation.metrics import Json
-from dialforge.evaluation.workers import AnswerWork, Asking, choose_seats, questions, run_batches
-from dialforge.factory.hardware import DeviceChoice
+from dialforge.evaluation.workers import AnswerWork, Asking, Runner, questions
 from dialforge.models.endpoint import Endpoint
 from dialforge.models.questions import Reply
 from dialforge.models.source import ModelSource
@@ -27,8 +26,7 @@ class LocalModel:
     max_tokens: int
     max_side: int | None
     batch: int
-    device: DeviceChoice
-    workers: int | None
+    runner: Runner
 
     @property
     def protocol(self) -> Json:
@@ -38,7 +36,7 @@ class LocalModel:
 
     def ask(self, askings: Sequence[Asking], has_answered: bool) -> Iterator[Reply]:
         work = AnswerWork(self.source, self.max_tokens, self.max_side)
-        return run_batches(work, askings, self.batch, choose_seats(self.device, self.workers))
+        return self.runner.in_batches(work, askings, self.batch)
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,7 @@ from dialforge.evaluation.journal import claimed
 from dialforge.evaluation.metrics import Json, with_intervals
 from dialforge.evaluation.report import PROBE_REPORT, REPORT_SIGN, write_report
 from dialforge.evaluation.scores import circular
-from dialforge.evaluation.workers import Asking, FeatureWork, choose_seats, run_batches
-from dialforge.factory.hardware import DeviceChoice
+from dialforge.evaluation.workers import Asking, FeatureWork, Runner
 from dialforge.files import write_atomically
 from dialforge.models.source import ModelSource
 from dialforge.version import __version__
@@ -37,17 +36,14 @@ class Probe:
     name: str | None = None
     max_side: int | None = None
 
-    def run(self, device: DeviceChoice, workers: int | None, on_progress: Callable[[int, int], None]) -> Json:
+    def run(self, runner: Runner, on_progress: Callable[[int, int], None]) -> Json:
         cases, source = self.cases, self.source
-        cases.load([*_COLUMNS, *_IDS])
-        samples = _independent_samples(cases)
+        samples = independent_samples(cases)
         askings = [Asking(cases.ids[sample], cases.place(sample), "") for sample in samples.tolist()]
         with claimed(self.out, _WRITES):
             found: dict[str, Array] = {}
             on_progress(0, len(askings))
-            for name, vector in run_batches(
-                FeatureWork(source, self.max_side), askings, _BATCH, choose_seats(device, workers)
-            ):
+            for name, vector in runner.in_batches(FeatureWork(source, self.max_side), askings, _BATCH):
                 found[name] = vector
                 on_progress(len(found), len(askings))
             features = np.array([found[asking.id] for asking in askings])
@@ -77,8 +73,9 @@ class Probe:
         write_report([{"name": results["name"], "probe": results, "maps": maps}], self.out / PROBE_REPORT)
 
 
-def _independent_samples(cases: Cases) -> Array:
+def independent_samples(cases: Cases) -> Array:
     """Two frames of one style on one plate are near whatever they read, so only the first is kept."""
+    cases.load([*_COLUMNS, *_IDS])
     first: dict[object, int] = {}
     columns = zip(*map(cases.values, ("status", "style_id", "plate_id", "appearance_id")), strict=True)
     for sample, (status, style, plate, look) in enumerate(columns):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dialforge.errors import InputError
@@ -15,7 +15,7 @@ from dialforge.evaluation.metrics import Json, summarise
 from dialforge.evaluation.predictions import read_predictions, write_predictions
 from dialforge.evaluation.report import REPORT, REPORT_SIGN, write_report
 from dialforge.evaluation.views import run_view
-from dialforge.evaluation.workers import Asking
+from dialforge.evaluation.workers import askings_of
 from dialforge.files import sha256_of, write_atomically
 from dialforge.models.questions import Reply
 from dialforge.version import __version__
@@ -31,7 +31,7 @@ class Evaluation:
     out: Path
     name: str | None = None
     by: Sequence[str] = ()
-    prompt: str | None = None  # None: each row's own
+    prompts: Mapping[str, str] = field(default_factory=dict)  # by instrument, in place of each row's own
 
     def of_file(self, path: Path) -> Json:
         self.cases.load([*COLUMNS, *USUAL])
@@ -47,21 +47,15 @@ class Evaluation:
     def of_model(self, model: Answerer, on_progress: OnProgress) -> Json:
         cases = self.cases
         cases.load([*COLUMNS, *USUAL, "prompt"])
-        buckets, prompts = breakdowns(cases, self.by), cases.values("prompt")
-        if self.prompt:
-            prompts = [self.prompt.replace("{unit}", unit or "its unit") for unit in cases.values("unit")]
-        protocol = model.protocol | {"prompt": self.prompt or "each row's own", "decoding": "greedy"}
+        buckets, wording = breakdowns(cases, self.by), " | ".join(dict.fromkeys(self.prompts.values()))
+        protocol = model.protocol | {"prompt": wording or "each row's own", "decoding": "greedy"}
         with claimed(self.out, _WRITES):
             journal = Journal(self.out)
             # A server may come back at another address, and a model's folder may move.
             free = ("endpoint", "model") if "revision" in protocol else ("endpoint",)
             settings = {key: value for key, value in protocol.items() if key not in free}
             replies = journal.resume(settings | {"dataset": cases.origin})
-            askings = [
-                Asking(name, cases.place(sample), prompt)
-                for sample, (name, prompt) in enumerate(zip(cases.ids, prompts, strict=True))
-                if name not in replies
-            ]
+            askings = [asking for asking in askings_of(cases, self.prompts) if asking.id not in replies]
             on_progress(len(cases) - len(askings), len(cases))
             earlier = {reply.revision for reply in replies.values()}
             with journal.recording() as record:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from dialforge.factory.pool import Seat, call_in_child
 
 DeviceChoice = Literal["auto", "cpu", "gpu"]
 MAX_WORKERS = 1024
+NO_CUDA = "--device gpu: PyTorch finds no CUDA GPU here. Use --device cpu."
 _WORKER_BYTES = 1_500_000_000
 _CYCLES_WORKERS_PER_GPU = 2  # one builds its scene while the other renders
 _CGROUP = Path("/sys/fs/cgroup")
@@ -58,6 +60,19 @@ def cuda_cards() -> list[Device]:
     import torch
 
     return [Device("CUDA", str(card), torch.cuda.get_device_name(card)) for card in range(torch.cuda.device_count())]
+
+
+def count_cards(device: DeviceChoice) -> int:
+    """Those that a model may use. Without a driver there are none, and PyTorch need not be loaded to learn it."""
+    has_driver = sys.platform != "linux" or any(Path("/dev", name).exists() for name in ("nvidiactl", "kfd", "dxg"))
+    cards = 0
+    if device != "cpu" and has_driver:
+        import torch
+
+        cards = torch.cuda.device_count()
+    if device == "gpu" and not cards:
+        raise InputError(NO_CUDA)
+    return cards
 
 
 def find_gpus(engine: str) -> list[Device]:

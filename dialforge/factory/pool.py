@@ -148,7 +148,7 @@ def _settle(seat: Seat, log: Path) -> None:
     if seat.cores and hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, seat.cores)
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
-    _keep_freed_memory()
+    keep_freed_memory()
     # Blender's temporary folders then go when the parent's does.
     os.environ["TMPDIR"] = tempfile.tempdir = str(log.parent)
     descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
@@ -156,7 +156,7 @@ def _settle(seat: Seat, log: Path) -> None:
         os.dup2(descriptor, stream)
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """Have glibc reuse a frame's buffers, rather than give them back and fault them in again for the next."""
     trim_threshold, mmap_threshold = -1, -3
     with suppress(AttributeError, OSError, TypeError):

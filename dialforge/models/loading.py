@@ -12,7 +12,7 @@ from dialforge.models.source import ModelSource
 
 
 @contextmanager
-def _loading(source: ModelSource) -> Iterator[None]:
+def loading(source: ModelSource) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, ImportError) as error:
@@ -22,7 +22,7 @@ def _loading(source: ModelSource) -> Iterator[None]:
 @contextmanager
 def inference() -> Iterator[None]:
     try:
-        with torch.inference_mode():
+        with torch.no_grad():
             yield
     except torch.OutOfMemoryError:
         fixes = "a smaller --batch, or fewer --workers so that each spreads the model over several cards"
@@ -30,7 +30,7 @@ def inference() -> Iterator[None]:
 
 
 def is_vlm(source: ModelSource) -> bool:
-    with _loading(source):
+    with loading(source):
         if transformers.utils.find_adapter_config_file(source.location, **source.hub_options):
             return True
         config = transformers.AutoConfig.from_pretrained(source.location, trust_remote_code=False, **source.hub_options)
@@ -42,12 +42,15 @@ def load_model(kind: Any, source: ModelSource, on_gpu: bool) -> Any:
     if on_gpu:
         has_bfloat = torch.cuda.is_bf16_supported(including_emulation=False)
         placement = {"dtype": torch.bfloat16 if has_bfloat else torch.float16, "device_map": "auto"}
-    with _loading(source):
+        if source.note:
+            # Half precision would round away much of what training changed.
+            placement["dtype"] = torch.float32
+    with loading(source):
         return kind.from_pretrained(source.location, trust_remote_code=False, **placement, **source.hub_options).eval()
 
 
 def load_processor(kind: Any, source: ModelSource) -> Any:
-    with _loading(source):
+    with loading(source):
         processor = kind.from_pretrained(source.location, trust_remote_code=False, **source.hub_options)
     # The library would pass over a key that it does not know.
     owners = [getattr(processor, "image_processor", processor), processor]

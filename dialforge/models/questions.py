@@ -8,10 +8,19 @@ from PIL import Image
 from dialforge.errors import InputError
 
 
+class Dial(NamedTuple):
+    """What is known of an instrument before it is read. Only the compact reader is told."""
+
+    instrument: str
+    low: float | None = None
+    high: float | None = None
+
+
 class Question(NamedTuple):
     id: str
     image: bytes  # JPEG or PNG
     prompt: str
+    dial: Dial | None = None
 
     def picture(self, max_side: int | None) -> Image.Image:
         try:
@@ -29,3 +38,9 @@ class Reply(NamedTuple):
     error: str | None = None  # why the model gave none
     is_cut: bool = False  # it ran into the token limit
     revision: str | None = None  # of the model that gave it, where it says
+    confidence: float | None = None
+
+
+def filled(prompt: str, own: str, unit: str | None) -> str:
+    """`own` is the question that the row came with."""
+    return prompt.replace("{unit}", unit or "its unit").replace("{prompt}", own)

@@ -1,13 +1,16 @@
 """Which Hugging Face model is meant, known without loading it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from dialforge.engines.system import require_extra
 from dialforge.errors import InputError
 from dialforge.files import sha256_of, short_hash
 
+NANO, READER_TYPE, NOTE = "nano", "dialforge_reader", "dialforge.json"
 _WEIGHTS = (".safetensors", ".bin", ".json", ".jinja")
 
 
@@ -22,6 +25,22 @@ class ModelSource:
     def hub_options(self) -> dict[str, str]:
         return {} if Path(self.location).is_dir() else {"revision": self.revision}
 
+    @property
+    def note(self) -> dict[str, Any]:
+        """What a training run says of its result: its instruments, and how to ask it."""
+        return self._json(NOTE)
+
+    @property
+    def is_reader(self) -> bool:
+        return self._json("config.json").get("model_type") == READER_TYPE
+
+    def _json(self, name: str) -> dict[str, Any]:
+        path = Path(self.location, name)
+        try:
+            return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+        except (TypeError, ValueError):
+            raise InputError(f"{path} is damaged. Restore it, or train the model again.") from None
+
 
 def find_model(name: str, processor_options: Mapping[str, object]) -> ModelSource:
     require_extra("eval")
@@ -32,7 +51,13 @@ def find_model(name: str, processor_options: Mapping[str, object]) -> ModelSourc
             if any((folder / config).is_file() for config in ("config.json", "adapter_config.json")):
                 files = sorted(file for file in folder.iterdir() if file.suffix in _WEIGHTS)
                 return ModelSource(name, str(folder.resolve()), short_hash(*map(sha256_of, files)), processor_options)
+        if (path / "run.json").is_file():
+            raise InputError(
+                f"--model {name}: this run has no result yet. Run its command again, or name a stage of it."
+            )
         raise InputError(f"--model {name}: this folder has no config.json. Name one that save_pretrained wrote.")
+    if name.lower() == NANO:
+        raise InputError("--model nano: it has no weights until it is trained. Name the folder of a 'train' run.")
     if path.exists() or name.startswith((".", "/", "~")) or name.count("/") > 1:
         raise InputError(f"--model {name}: there is no such folder. Give a hub name or a model's folder.")
     return ModelSource(name, name, _hub_commit(name), processor_options)

@@ -29,8 +29,9 @@ class Layer:
     folder: Path = Path()
 
 
-def bundled_recipes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(bundled_folder("recipes").glob("*.yaml"))}
+def bundled_recipes(shelf: str = "") -> dict[str, Path]:
+    """Those for rendering, or those in one folder of `recipes`."""
+    return {path.stem: path for path in sorted((bundled_folder("recipes") / shelf).glob("*.yaml"))}
 
 
 def keyword_layer(source: str, key: str, value: object) -> Layer:
@@ -51,9 +52,10 @@ def assignment_layer(assignment: str) -> Layer:
 
 
 def load_recipe(reference: str | os.PathLike[str], overrides: Sequence[Layer] = ()) -> tuple[Recipe, Catalog]:
-    path = _find(str(reference), Path())
+    path = find_recipe(str(reference), Path(), bundled_recipes())
     default_name = re.sub(r"[^\w .()+-]", "_", path.stem).lstrip(" .()+-")[:80]
-    return resolve([Layer(str(path), {"name": default_name}), *_chain(path), *overrides], str(path))
+    layers = [Layer(str(path), {"name": default_name}), *extended(path, bundled_recipes()), *overrides]
+    return resolve(layers, str(path))
 
 
 def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]:
@@ -82,22 +84,21 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
     return recipe, catalog
 
 
-def _from_home(path: str) -> str:
+def from_home(path: str) -> str:
     """Unlike Path.expanduser, this leaves the name of an unknown user as it is."""
     return os.path.expanduser(path)  # noqa: PTH111
 
 
-def _model_place(name: object, folder: Path) -> object:
+def model_place(name: object, folder: Path) -> object:
     """A folder, found from the recipe's own, wins over a hub name."""
-    path = folder / _from_home(str(name))
+    path = folder / from_home(str(name))
     return str(path.resolve()) if name and os.path.isdir(path) else name  # noqa: PTH112
 
 
-def _find(reference: str, folder: Path, extender: Path | None = None) -> Path:
+def find_recipe(reference: str, folder: Path, bundled: Mapping[str, Path], extender: Path | None = None) -> Path:
     """A file wins over a bundled recipe of the same name, unless it would extend itself."""
-    bundled = bundled_recipes()
     name = normal_name(re.sub(r"\.ya?ml$", "", reference, flags=re.IGNORECASE))
-    given = folder / _from_home(reference)
+    given = folder / from_home(reference)
     for path in (given, Path(f"{given}.yaml"), Path(f"{given}.yml")):
         # Unlike Path.is_file, this answers no for a name too long to be a path.
         if os.path.isfile(path) and not (name in bundled and extender and path.samefile(extender)):  # noqa: PTH113
@@ -108,7 +109,7 @@ def _find(reference: str, folder: Path, extender: Path | None = None) -> Path:
     raise InputError(f"{where}'{reference}' is neither a file nor a bundled recipe. {suggest(name, bundled)}")
 
 
-def _chain(path: Path) -> list[Layer]:
+def extended(path: Path, bundled: Mapping[str, Path]) -> list[Layer]:
     """The file and all that it extends, the base first."""
     layers: list[Layer] = []
     visited: list[Path] = []
@@ -129,7 +130,7 @@ def _chain(path: Path) -> list[Layer]:
             return layers
         if not isinstance(base, str):
             raise InputError(f"{path}: extends: must be one recipe's name or path.")
-        path = _find(base, path.parent, extender=path)
+        path = find_recipe(base, path.parent, bundled, extender=path)
 
 
 def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]:
@@ -147,10 +148,10 @@ def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]
             if key in _MERGED_BLOCKS and isinstance(value, Mapping):
                 block = {normal_name(inner): item for inner, item in value.items()}
                 if key == "ctrlclock":
-                    block |= {name: _model_place(block[name], layer.folder) for name in MODEL_KEYS if name in block}
+                    block |= {name: model_place(block[name], layer.folder) for name in MODEL_KEYS if name in block}
                 sources |= {(key, inner): layer.source for inner in block}
                 value = keys[key] | block if isinstance(keys.get(key), dict) else block
             elif key == "scenes":
-                value = [(layer.folder / _from_home(str(folder))).resolve() for folder in as_list(value)]
+                value = [(layer.folder / from_home(str(folder))).resolve() for folder in as_list(value)]
             keys[key] = value
     return keys, sources

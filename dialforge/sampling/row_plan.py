@@ -8,18 +8,20 @@ from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.sampler import Sampler
 from dialforge.sampling.spec import Spec
 
-KINDS = ("sample", "benchmark", "swap", *ROLES)
+# Those that show the styles which are kept from training.
+RESERVED_KINDS = ("benchmark", "held-out")
+KINDS = ("sample", "swap", *ROLES, *RESERVED_KINDS)
 
 
 class RowPlan:
     def __init__(self, recipe: Recipe, catalog: Catalog, kind: str = "sample") -> None:
         if kind not in KINDS:
-            raise InputError(f"'{kind}' is not a kind of row. {suggest(kind, set(KINDS) - {'benchmark'})}")
+            raise InputError(f"'{kind}' is not a kind of row. {suggest(kind, set(KINDS) - set(RESERVED_KINDS))}")
         if kind == "swap" and recipe.instrument != "clock":
             raise InputError(f"Only clocks have hands to swap, and '{recipe.name}' makes gauges. Use --kind neighbor.")
         self.recipe, self.catalog, self.kind = recipe, catalog, kind
         sampler = FlatSampler if recipe.drawn_by == "synclock" else Sampler
-        self.sampler = sampler(recipe, catalog, is_benchmark=kind == "benchmark")
+        self.sampler = sampler(recipe, catalog, is_benchmark=kind in RESERVED_KINDS)
         self.pairs = PairSampler(self.sampler, kind) if kind in ROLES else None
 
     def specs(self, index: int, attempt: int) -> tuple[Spec, ...]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from dialforge.dataset.reader import members
 from dialforge.dataset.schema import Row
-
-_ASK_FOR_STEPS = " Before that, give your steps; then put it on the last line, after 'Answer:'."
+from dialforge.dial.rationale import ASK_FOR_STEPS
 
 
 class Example(NamedTuple):
@@ -25,7 +24,7 @@ def examples(row: Row, with_rationale: bool) -> Iterator[Example]:
     """Every member is an SFT and an RL example. A swap or a negative makes a preference on the first member."""
     samples = members(row)
     for sample in samples:
-        prompt = sample["prompt"] + _ASK_FOR_STEPS * with_rationale
+        prompt = sample["prompt"] + ASK_FOR_STEPS * with_rationale
         response = sample["rationale" if with_rationale else "answer"]
         yield Example("sft", sample, prompt, response)
         # A gauge's reward is a share of its scale.

@@ -38,7 +38,10 @@ def clock_label(time: float) -> Row:
     return {"instrument": "clock", "value": value, "answer": clock.format_time(value), "prompt": CLOCK_PROMPT, **scale}
 
 
+def gauge_prompt(unit: str | None) -> str:
+    return f"What does the gauge read{f', in {unit}' if unit else ''}? Answer with the number alone."
+
+
 def gauge_label(value: float, low: float | None, high: float | None, unit: str | None) -> Row:
-    prompt = f"What does the gauge read{f', in {unit}' if unit else ''}? Answer with the number alone."
-    scale = {"unit": unit, "scale_min": low, "scale_max": high}
+    prompt, scale = gauge_prompt(unit), {"unit": unit, "scale_min": low, "scale_max": high}
     return {"instrument": "gauge", "value": value, "answer": format_number(value), "prompt": prompt, **scale}

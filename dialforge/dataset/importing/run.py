@@ -10,28 +10,25 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
 from PIL import Image
 
-from dialforge.dataset.card import dataset_card
-from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tiles_of
 from dialforge.dataset.importing.entries import BadRow, Entry, Problem
 from dialforge.dataset.importing.photos import decode, to_stored
 from dialforge.dataset.importing.sources import read_entries
 from dialforge.dataset.importing.splits import assign_splits, group_id, parse_shares, torn_groups
 from dialforge.dataset.manifest import Manifest, Shard
-from dialforge.dataset.schema import Row, schema_of
-from dialforge.dataset.shards import ROW_GROUP_ROWS, read_shard, shard_name, write_shard
+from dialforge.dataset.schema import Row
+from dialforge.dataset.writing import write_description, write_split
 from dialforge.errors import InputError
-from dialforge.files import new_folder, require_empty, sha256_of, short_hash
+from dialforge.files import new_folder, require_empty, short_hash
 from dialforge.tables import cell_text
 from dialforge.version import __version__
 
 T = TypeVar("T")
-_ROW_GROUP_BYTES, _GROUPS_A_SHARD = 30_000_000, 12
 _THREADS = min(4, os.cpu_count() or 1)
 _LISTED = 200
 
@@ -74,9 +71,9 @@ def import_photos(
             shards: list[Shard] = []
             for split, own in splits.items():
                 rows = _in_threads(partial(_row, split=split, max_side=options.max_side), own)
-                shards += _write_split(staging, split, rows, lambda: on_progress(next(steps), total))
+                shards += write_split(staging, split, "sample", _counted(rows, lambda: on_progress(next(steps), total)))
             manifest = _manifest(folder, shards, options, problems)
-            _publish(manifest, staging)
+            write_description(manifest, staging)
     return manifest, problems
 
 
@@ -150,22 +147,10 @@ def _row(entry: Entry, split: str, max_side: int | None) -> Row:
     }
 
 
-def _write_split(folder: Path, split: str, rows: Iterator[Row], on_row: Callable[[], None]) -> Iterator[Shard]:
-    def row_groups() -> Iterator[list[Row]]:
-        group: list[Row] = []
-        for row in rows:
-            group.append(row)
-            on_row()
-            if len(group) == ROW_GROUP_ROWS or sum(len(one["image"]["bytes"]) for one in group) > _ROW_GROUP_BYTES:
-                yield group
-                group = []
-        yield from [group] * bool(group)
-
-    groups = row_groups()
-    for number, first in enumerate(groups):
-        path = folder / (name := f"data/{shard_name(split, number)}")
-        written = write_shard(path, schema_of("sample"), chain([first], islice(groups, _GROUPS_A_SHARD - 1)))
-        yield Shard(path=name, split=split, rows=written, bytes=path.stat().st_size, sha256=sha256_of(path))
+def _counted(rows: Iterator[Row], on_row: Callable[[], None]) -> Iterator[Row]:
+    for row in rows:
+        on_row()
+        yield row
 
 
 def _manifest(folder: Path, shards: list[Shard], options: Options, skipped: list[Problem]) -> Manifest:
@@ -184,10 +169,3 @@ def _manifest(folder: Path, shards: list[Shard], options: Options, skipped: list
         skipped=[problem._asdict() for problem in skipped],
         shards=shards,
     )
-
-
-def _publish(manifest: Manifest, folder: Path) -> None:
-    rows = islice(chain.from_iterable(read_shard(folder / shard.path) for shard in manifest.shards), SHEET_TILES)
-    (folder / "preview.jpg").write_bytes(contact_sheet([tile for row in rows for tile in tiles_of(row)]))
-    (folder / "README.md").write_text(dataset_card(manifest), encoding="utf-8")
-    manifest.save(folder)

@@ -1,0 +1,39 @@
+"""Write a dataset from rows that are already there, as an import's or a training run's are."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from dialforge.dataset.card import dataset_card
+from dialforge.dataset.contact_sheet import SHEET_TILES, contact_sheet, tiles_of
+from dialforge.dataset.manifest import Manifest, Shard
+from dialforge.dataset.schema import Row, schema_of
+from dialforge.dataset.shards import ROW_GROUP_ROWS, read_shard, shard_name, write_shard
+from dialforge.files import sha256_of
+
+_ROW_GROUP_BYTES, _GROUPS_A_SHARD = 30_000_000, 12
+
+
+def write_split(folder: Path, split: str, kind: str, rows: Iterable[Row]) -> Iterator[Shard]:
+    groups = _row_groups(rows)
+    for number, first in enumerate(groups):
+        path = folder / (name := f"data/{shard_name(split, number)}")
+        written = write_shard(path, schema_of(kind), chain([first], islice(groups, _GROUPS_A_SHARD - 1)))
+        yield Shard(path=name, split=split, rows=written, bytes=path.stat().st_size, sha256=sha256_of(path))
+
+
+def write_description(manifest: Manifest, folder: Path) -> None:
+    rows = islice(chain.from_iterable(read_shard(folder / shard.path) for shard in manifest.shards), SHEET_TILES)
+    (folder / "preview.jpg").write_bytes(contact_sheet([tile for row in rows for tile in tiles_of(row)]))
+    (folder / "README.md").write_text(dataset_card(manifest), encoding="utf-8")
+    manifest.save(folder)
+
+
+def _row_groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    group: list[Row] = []
+    for row in rows:
+        group.append(row)
+        if len(group) == ROW_GROUP_ROWS or sum(len(one["image"]["bytes"]) for one in group) > _ROW_GROUP_BYTES:
+            yield group
+            group = []
+    yield from [group] * bool(group)

@@ -1,0 +1,1 @@
+"""SFT, Swap-DPO, TriSCA and the compact reader. Only `trainers` and `weights` load PyTorch."""

@@ -1,0 +1,77 @@
+"""The processes of a run. All train; the first alone renders, mines, merges and reports, while the others wait."""
+
+import os
+import socket
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from dialforge.engines.system import version_of
+from dialforge.errors import InputError, suggest
+from dialforge.factory.hardware import usable_cores
+from dialforge.sampling.recipe_files import bundled_recipes
+from dialforge.training.settings import Settings
+
+
+def is_launched() -> bool:
+    return "LOCAL_RANK" in os.environ
+
+
+def is_first() -> bool:
+    return not is_launched() or int(os.environ.get("RANK", 0)) == 0
+
+
+def world_size() -> int:
+    return int(os.environ.get("WORLD_SIZE", 1)) if is_launched() else 1
+
+
+def wait_until(is_done: Callable[[], bool]) -> None:
+    """By the shared disk, since a collective would time out during a long render. The launcher ends a lost wait."""
+    while not is_done():
+        time.sleep(0.2)
+
+
+def spread(settings: Settings, cards: int, arguments: Sequence[str]) -> None:
+    """If the run is to have several processes, put a launcher of `dialforge ARGUMENTS` in the place of this one."""
+    config, processes = _accelerate_config(settings.distributed), settings.processes or max(1, cards)
+    if is_launched():
+        return
+    if processes > cards > 0:
+        raise InputError(f"processes: {processes} need a GPU each, and there are {cards}. Lower it.")
+    if processes == 1:
+        if cards > 1:
+            # Trainer would otherwise split each batch among the cards.
+            os.environ["CUDA_VISIBLE_DEVICES"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
+        return
+    if cards and "DEEPSPEED" in config.read_text(errors="replace") and not version_of("deepspeed"):
+        raise InputError(f"distributed: {config.stem} needs 'pip install deepspeed'. Or add --set distributed=fsdp.")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    if cards:
+        launcher = [
+            "accelerate.commands.launch",
+            f"--config_file={config}",
+            f"--num_processes={processes}",
+            f"--main_process_port={port}",
+        ]
+    else:
+        # Accelerate would start CPU processes through MPI.
+        launcher = [
+            "torch.distributed.run",
+            f"--nproc-per-node={processes}",
+            "--master-addr=127.0.0.1",
+            f"--master-port={port}",
+        ]
+        os.environ.setdefault("OMP_NUM_THREADS", str(max(1, usable_cores() // processes)))
+        os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo" if sys.platform == "linux" else "lo0")
+    os.execv(sys.executable, [sys.executable, "-m", *launcher, "-m", "dialforge", *arguments])
+
+
+def _accelerate_config(name: str) -> Path:
+    bundled = bundled_recipes("accelerate")
+    if Path(name).is_absolute() and Path(name).is_file():
+        return Path(name)
+    if name.lower() not in bundled:
+        raise InputError(f"distributed: '{name}' is neither a file nor a bundled config. {suggest(name, bundled)}")
+    return bundled[name.lower()]

@@ -1,0 +1,1 @@
+"""One trainer for each kind of stage, on TRL's and transformers' own."""
