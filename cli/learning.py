@@ -74,7 +74,7 @@ def train(
     plan = make_plan(method.value, settings, data or (), stages, out or Path("out", method.value), device.value)
     with closing(TaskDisplay(is_silent=not ranks.is_first())) as display:
         run = Run(plan, display)
-        ranks.spread(settings, cards, sys.argv[1:])
+        ranks.spread(plan, cards, sys.argv[1:])
         try:
             outcome = run.carry_out()
         except KeyboardInterrupt:

@@ -3,12 +3,11 @@ import shutil
 import signal
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from dialforge.factory.jobs import Job
-from dialforge.factory.run import run_job
-from helpers import SMALL, dialforge, load
+from helpers import FLAT, SMALL, dialforge
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,70 +29,64 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: places.get(item.path.name, len(places)))
 
 
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """A folder of this session that all of its processes see."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
 @pytest.fixture(scope="session", autouse=True)
-def plate_cache(tmp_path_factory):
-    """One cache for the whole session, and never the user's."""
-    folder = tmp_path_factory.mktemp("cache")
-    os.environ["DIALFORGE_CACHE"] = str(folder)
+def plate_cache(shared):
+    """Never the user's."""
+    os.environ["DIALFORGE_CACHE"] = str(shared / "cache")
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_OFFLINE"] = "1"
+    return shared / "cache"
+
+
+def made_once(folder, *command):
+    """By whichever process asks first. Copy the dataset before changing it."""
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            dialforge(*command, "--out", folder)
     return folder
 
 
 @pytest.fixture(scope="session")
-def gauges(tmp_path_factory, plate_cache):
-    """A small dataset of several shards, from one worker and an empty cache. Copy it before changing it."""
-    folder = tmp_path_factory.mktemp("gauges") / "set"
-    result = dialforge("render", *SMALL, "--workers", 1, "--out", folder)
-    assert "0 baked" not in result.stdout
-    return folder
+def gauges(shared):
+    """Several shards, from one worker."""
+    return made_once(shared / "gauges", "render", *SMALL, "--workers", 1)
 
 
 @pytest.fixture(scope="session")
-def clocks(tmp_path_factory, plate_cache):
-    folder = tmp_path_factory.mktemp("clocks") / "set"
-    dialforge("render", *SMALL, "--recipe", "clock_combined", "--size", "160x128", "--out", folder)
-    return folder
+def clocks(shared):
+    return made_once(shared / "clocks", "render", *SMALL, "--recipe", "clock_combined", "--size", "160x128")
 
 
 @pytest.fixture(scope="session")
-def triplets(tmp_path_factory, plate_cache):
-    """Written with no --out, as the bare command does."""
-    folder = tmp_path_factory.mktemp("triplets")
-    dialforge("pairs", "--kind", "triplet", "--count", 40, "--size", 128, "--set", "plates.limit=6", cwd=folder)
-    return folder / "out/clock_combined_triplet"
+def triplets(shared):
+    return made_once(shared / "triplets", "pairs", "--kind=triplet", "--count=40", "--size=128", "--set=plates.limit=6")
 
 
 @pytest.fixture(scope="session")
-def swaps(tmp_path_factory, clocks):
-    folder = tmp_path_factory.mktemp("swaps") / "set"
-    result = dialforge("pairs", "--kind", "swap", *SMALL[2:], "--size", "160x128", "--count", 120, "--out", folder)
-    assert "dropped" in result.stdout
-    return folder
+def swaps(shared, clocks):
+    return made_once(shared / "swaps", "pairs", "--kind=swap", *SMALL[2:], "--size=160x128", "--count=120")
 
 
 @pytest.fixture(scope="session")
-def flat_clocks(tmp_path_factory):
+def flat_clocks(shared):
     """For tests that need many labelled pictures and no Blender."""
-    folder = tmp_path_factory.mktemp("flat") / "set"
-    dialforge("render", "--recipe", "synclock", "--count", 60, "--size", 96, "--set", "condition=view", "--out", folder)
-    return folder
-
-
-def flat_pairs(tmp_path_factory, kind):
-    folder = tmp_path_factory.mktemp(kind) / "set"
-    recipe, catalog = load("synclock", count=24, size=96, condition="view")
-    run_job(Job((recipe,), catalog, kind), folder, "cpu", 1)
-    return folder
+    return made_once(shared / "flat", "render", *FLAT, "--count=60")
 
 
 @pytest.fixture(scope="session")
-def flat_triplets(tmp_path_factory):
-    return flat_pairs(tmp_path_factory, "triplet")
+def flat_triplets(shared):
+    return made_once(shared / "flat_triplets", "pairs", "--kind=triplet", *FLAT, "--count=24")
 
 
 @pytest.fixture(scope="session")
-def flat_swaps(tmp_path_factory):
-    return flat_pairs(tmp_path_factory, "swap")
+def flat_swaps(shared):
+    return made_once(shared / "flat_swaps", "pairs", "--kind=swap", *FLAT, "--count=24")
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,7 @@ from dialforge.sampling.sampler import Sampler
 COMMAND = [sys.executable, "-m", "dialforge"]
 HOSTILE = "</script><!--<img src=x onerror='document.title=1'><b id=injected>$data &amp;"
 SMALL = ["--recipe", "gauge_combined", "--count", 48, "--size", 128, "--device", "cpu", "--set", "plates.limit=6"]
+FLAT = ["--recipe=synclock", "--size=96", "--set=condition=view"]
 
 
 def dialforge(*arguments, status=0, cwd=None, **variables):

@@ -146,8 +146,10 @@ def test_pairs_resume_to_the_same_bytes_and_refuse_another_kind(triplets, tmp_pa
 
 @pytest.mark.parametrize(("kind", "other"), [("same-state", "positive"), ("neighbor", "negative")])
 def test_gauge_pairs_have_their_own_members(kind, other, gauges, tmp_path):
-    dialforge("pairs", "--kind", kind, *SMALL, "--count", 6, "--out", tmp_path / "set")
-    for row in rows_of(tmp_path / "set"):
+    dialforge("pairs", "--kind", kind, *SMALL, "--count", 6, cwd=tmp_path)
+    rows = rows_of(tmp_path / f"out/gauge_combined_{kind}")
+    assert len(rows) == 6
+    for row in rows:
         assert [name for name in row if name.endswith("_image")] == ["anchor_image", f"{other}_image"]
         assert (row["anchor"]["value"] == row[other]["value"]) == (kind == "same-state")
 

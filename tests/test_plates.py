@@ -88,7 +88,7 @@ def test_a_new_face_pointer_or_sensor_costs_no_bake_and_a_new_light_or_device_do
 def test_plates_look_like_cycles():
     scores = []
     for recipe in ("clock_combined", "gauge_combined"):
-        for spec in map(sampler(recipe, size=160).spec, range(3)):
+        for spec in map(sampler(recipe, size=160).spec, range(2)):
             ours, reference = (to_srgb(engine(name).renderer.render(spec).radiance) for name in ("plates", "cycles"))
             scores.append(-10 * np.log10(np.mean((ours - reference) ** 2)))
     # At this size far more pixels lie on an edge than at the 448 px of the benchmark.

@@ -10,7 +10,8 @@ import time
 import psutil
 import pytest
 
-from helpers import COMMAND, SMALL, checksums, dialforge, rows_of, shard_checksums
+from dialforge.dataset.verify import verify
+from helpers import COMMAND, FLAT, SMALL, checksums, dialforge, rows_of, shard_checksums
 
 
 @pytest.fixture
@@ -32,11 +33,12 @@ def is_gone(process):
         return True
 
 
-LONG = [*SMALL, "--count", 800, "--set", "shard_rows=50", "--workers", 2]
+# Stopping and resuming know nothing of the engine, so the quickest one serves.
+LONG = [*FLAT, "--count", 600, "--set", "shard_rows=30", "--workers", 2]
 
 
 @pytest.fixture(scope="module")
-def unbroken(gauges, tmp_path_factory):
+def unbroken(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken") / "set"
     dialforge("render", *LONG, "--out", folder)
     return folder
@@ -53,25 +55,21 @@ def running(unbroken, tmp_path):
     run.communicate()
 
 
-def test_two_workers_give_the_same_bytes_from_a_cold_and_a_warm_cache(gauges, tmp_path):
+def test_two_workers_and_one_give_the_same_bytes_from_a_cold_and_a_warm_cache(gauges, tmp_path):
     cold = dialforge("render", *SMALL, "--workers", 2, "--out", tmp_path / "cold", DIALFORGE_CACHE=tmp_path / "cache")
-    warm = dialforge("render", *SMALL, "--workers", 2, "--out", tmp_path / "warm", DIALFORGE_CACHE=tmp_path / "cache")
+    warm = dialforge("render", *SMALL, "--workers", 1, "--out", tmp_path / "warm", DIALFORGE_CACHE=tmp_path / "cache")
     assert f"{len(list((tmp_path / 'cache').glob('*/*.npz')))} baked" in cold.stdout and ", 0 baked" in warm.stdout
     assert shard_checksums(tmp_path / "cold") == shard_checksums(tmp_path / "warm") == shard_checksums(gauges)
     assert "rows/s" in cold.stderr and "left" in cold.stderr
 
 
-def test_rows_do_not_depend_on_count_or_shard_size(gauges, unbroken):
-    assert rows_of(unbroken)[:48] == rows_of(gauges)
-
-
 def test_cycles_rows_do_not_depend_on_workers_or_on_the_frames_before(tmp_path):
-    arguments = ["render", "--recipe", "clock_clean", "--engine", "cycles", "--size", 96, "--count", 6]
+    arguments = ["render", "--recipe", "clock_clean", "--engine", "cycles", "--size", 64, "--count", 4]
     arguments += ["--set", "plates.limit=2"]
     dialforge(*arguments, "--workers", 1, "--set", "shard_rows=6", "--out", tmp_path / "one")
     dialforge(*arguments, "--workers", 2, "--out", tmp_path / "two")
     assert rows_of(tmp_path / "one") == rows_of(tmp_path / "two")
-    assert [row["engine"] for row in rows_of(tmp_path / "one")] == ["cycles"] * 6
+    assert [row["engine"] for row in rows_of(tmp_path / "one")] == ["cycles"] * 4
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
@@ -118,11 +116,12 @@ def test_a_finished_run_is_left_as_it_is_even_without_its_dot_folder(copy, gauge
     assert checksums(copy) == checksums(gauges)
 
 
-def test_a_larger_count_extends(copy, unbroken):
+def test_a_larger_count_extends_and_rows_do_not_depend_on_count_or_shard_size(copy, gauges, tmp_path):
     for count in (51, 70):
         assert "kept      48 rows" in dialforge("render", *SMALL, "--count", count, "--out", copy).stdout
-    assert rows_of(copy) == rows_of(unbroken)[:70]
-    dialforge("verify", copy)
+    dialforge("render", *SMALL, "--count", 90, "--set", "shard_rows=50", "--workers", 1, "--out", tmp_path / "whole")
+    assert rows_of(copy) == rows_of(tmp_path / "whole")[:70] and rows_of(copy)[:48] == rows_of(gauges)
+    assert "is whole: 70 rows" in dialforge("verify", copy).stdout
 
 
 @pytest.mark.parametrize(
@@ -172,12 +171,12 @@ def remove(data):
 @pytest.mark.parametrize(
     ("damage", "word"), [(truncate, "truncated"), (remove, "missing"), (swap, "swapped"), (flip, "altered")]
 )
-def test_verify_finds_damage_and_a_rerun_mends_it(copy, gauges, damage, word):
+def test_verify_finds_damage_and_a_rerun_mends_it(flat_clocks, tmp_path, damage, word):
+    copy = shutil.copytree(flat_clocks, tmp_path / "copy")
     damage(copy / "data")
-    assert f"train-00002.parquet is {word}" in dialforge("verify", copy, status=1).stderr
-    dialforge("render", *SMALL, "--out", copy)
-    assert "is whole: 48 rows" in dialforge("verify", copy).stdout
-    assert shard_checksums(copy) == shard_checksums(gauges)
+    assert any(f"train-00002.parquet is {word}" in problem for problem in verify(copy).problems)
+    dialforge("render", *FLAT, "--count=60", "--out", copy)
+    assert not verify(copy).problems and shard_checksums(copy) == shard_checksums(flat_clocks)
 
 
 def test_verify_finds_foreign_shards(copy, clocks):

@@ -15,6 +15,7 @@ from dialforge.errors import DialforgeError, InputError
 from dialforge.models.reading import Inspector, dial_for
 from dialforge.models.source import find_model
 from dialforge.training.mining import rejected_for
+from dialforge.training.record import Record
 from helpers import COMMAND, checksums, imported, rows_of
 from tiny_families import save_tiny
 from training import QUICK, Listener, loaded, logged, moved, plan, train, weights
@@ -80,14 +81,27 @@ def test_a_finished_run_is_kept_and_other_settings_are_refused(trisca, small_nan
     assert checksums(out, "*/model/*") == before
 
 
+def test_a_run_goes_on_with_other_data_and_keeps_its_held_out_sets(trisca, small_nano, tmp_path):
+    out = shutil.copytree(trisca[0], tmp_path / "run", ignore=shutil.ignore_patterns("stage3"))
+    later = plan("trisca", None, [imported(tmp_path, [{"time": "3:10"}])], out, "3", **small_nano)
+    assert not later.jobs and later.held_out["test"] == (out / "data/test", "test")
+    assert Record(later, "nano").follows == {"base": None, "stage3": "stage2"}
+
+
 def test_later_stages_start_from_an_earlier_one_and_learn_from_photographs(trisca, tmp_path):
     labels = [{"time": "3:10"}, {"value": 4, "min": 0, "max": 10, "unit": "bar"}, {"time": "7:45"}]
     photographs, out = imported(tmp_path, labels), tmp_path / "run"
     for stages in ("2", "3"):
         train("trisca", trisca[0] / "stage1", [photographs], out, stages, recipe=None)
     record = json.loads((out / "run.json").read_text())["stages"]
-    assert list(record) == ["stage2", "stage3"] and record["stage3"]["inputs"]["start"] == "stage2"
+    assert list(record) == ["stage2", "stage3"] and record["stage3"]["inputs"]["start"].startswith("stage2")
     assert yaml.safe_load((out / "config.yaml").read_text())["stage2"]["rate"] == 0.0015
+
+    with pytest.raises(InputError, match="stage2 that was not built on this stage1"):
+        train("trisca", trisca[0] / "stage1", [trisca[0] / "data/synclock_triplet"], out, "1", recipe=None)
+    shutil.rmtree(out / "stage2")
+    with pytest.raises(InputError, match=r"stage3 was made with other settings \(its starting point"):
+        train("trisca", trisca[0] / "stage1", [photographs], out, "2,3", recipe=None, stage2__rate=0.1)
 
     source = find_model(str(out), {})
     (reading,) = Inspector(source, dial_for(source, None, 0, 10, "bar"), "bar").read([tmp_path / "photos/1.png"])
@@ -116,6 +130,8 @@ def test_the_wrong_kind_of_dataset_is_refused_with_the_right_command(flat_clocks
     ):
         with pytest.raises(InputError, match=advice):
             plan(method, "no/model", [data], tmp_path / "run", stages)
+    with pytest.raises(InputError, match="holds gauges, and this run learns clocks"):
+        plan("sft", "no/model", [flat_clocks], tmp_path / "run", eval_data=str(gauge))
     assert not (tmp_path / "run").exists()
 
 
@@ -173,7 +189,7 @@ def test_the_best_checkpoint_is_the_result(model, flat_clocks, tmp_path, monkeyp
     assert not moved(second, weights(tmp_path / "model")) and moved(second, last)
 
 
-def test_two_processes_killed_and_resumed_train_the_same_model_as_one(model, flat_triplets, tmp_path):
+def test_two_processes_that_resume_a_torn_run_train_the_same_model_as_one(model, flat_triplets, tmp_path):
     # Adam would blow up the rounding of a gradient that is next to nothing.
     keys = {"steps": 4, "device_batch": 1, "stage1__checkpoints": 4, "stage1__weight": 1}
     keys |= {

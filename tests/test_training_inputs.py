@@ -7,6 +7,7 @@ import pytest
 from dialforge.errors import InputError
 from dialforge.sampling.recipe_files import assignment_layer, bundled_recipes
 from dialforge.training.plan import METHODS, make_plan
+from dialforge.training.ranks import count_processes
 from dialforge.training.recipe_files import load_settings
 from dialforge.training.sources import Source
 from dialforge.training.stream import Stream, blocks_of
@@ -27,6 +28,7 @@ def test_every_bundled_recipe_makes_a_plan(recipe, tmp_path):
 
 def test_the_recipe_follows_the_model_and_the_machine(tmp_path):
     assert (settings().model, settings(has_gpu=True).model) == ("nano", "HuggingFaceTB/SmolVLM-256M-Instruct")
+    assert settings(model="NANO", has_gpu=True) == settings(None, "model=nano", has_gpu=True) == settings()
     assert settings(model="google/gemma-3-12b-it").attention == "eager"
     (tmp_path / "config.json").write_text(json.dumps({"model_type": "qwen2_5_vl"}))
     qwen = settings(model=str(tmp_path))
@@ -75,9 +77,14 @@ def test_each_epoch_has_every_sample_once_and_any_place_is_reached_at_once(flat_
 def test_a_step_has_the_same_samples_however_it_is_shared_out(processes, device_batch):
     own = settings(None, f"device_batch={device_batch}", "stage2.batch=12", "stage3.batch=3", "stage3.generations=4")
     for name, wanted in (("stage2", list(range(24, 36))), ("stage3", sorted([6, 7, 8] * 4))):
-        shape = Shape.of(name, own.stage(name), own, 1000, processes)
+        shape = Shape.of(own.stage(name), own, 1000, processes)
         turns = range(2 * shape.accumulation, 3 * shape.accumulation)
         assert [one for rank in range(processes) for turn in turns for one in shape.positions(turn, rank)] == wanted
         assert shape.each <= device_batch
-    with pytest.raises(InputError, match="shared among 5"):
-        Shape.of("stage2", own.stage2, own, 1000, 5)
+
+
+def test_cards_that_cannot_share_a_batch_are_left_out_or_refused(tmp_path):
+    plan = make_plan("trisca", settings("smolvlm_256m"), [], None, tmp_path, "cpu")
+    assert [count_processes(plan, cards) for cards in (0, 2, 3, 7, 8)] == [1, 2, 2, 4, 8]
+    with pytest.raises(InputError, match="among 3 processes"):
+        count_processes(make_plan("trisca", settings(None, "processes=3"), [], None, tmp_path, "cpu"), 4)

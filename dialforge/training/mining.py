@@ -74,6 +74,7 @@ class _Answering(ModelWork):
 class Miner:
     sources: Sequence[Source]
     settings: Settings
+    prompt: str
     journal: Path  # the model's replies, so that none is asked for twice
 
     def mine(self, model: ModelSource, runner: Runner, out: Path, on_progress: Callable[[int, int], None]) -> Manifest:
@@ -107,10 +108,6 @@ class Miner:
         self.journal.unlink(missing_ok=True)
         return manifest
 
-    @property
-    def _prompt(self) -> str:
-        return self.settings.prompts.short or "{prompt}"
-
     def _blocks(self) -> list[Block]:
         blocks = blocks_of(self.sources, keep=lambda row: row["instrument"] == "clock")
         if (wanted := self.settings.mining.rows) is None:
@@ -135,7 +132,7 @@ class Miner:
             journal.write("\n")
             done, total = sum(map(len, replies.values())), sum(block.items for block in blocks)
             on_progress(done, total)
-            work = _Answering(model, self._prompt, self.settings.mining.max_tokens, self.settings.answer_batch)
+            work = _Answering(model, self.prompt, self.settings.mining.max_tokens, self.settings.answer_batch)
             for number, texts in runner.results(work, [task for task in enumerate(blocks) if task[0] not in replies]):
                 journal.write(json.dumps([number, texts]) + "\n")
                 replies[number] = texts

@@ -6,17 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dialforge.dataset.reader import Dataset
 from dialforge.dial.rationale import ASK_FOR_STEPS
 from dialforge.errors import InputError
-from dialforge.evaluation.cases import Cases
-from dialforge.evaluation.probe import independent_samples
 from dialforge.factory.hardware import DeviceChoice
 from dialforge.factory.jobs import Job
+from dialforge.factory.resume import settle_plan
 from dialforge.models.source import NANO
 from dialforge.training import rendering
+from dialforge.training.held_out import Part, find_parts, leaks, missing_parts
 from dialforge.training.settings import Settings
-from dialforge.training.sources import VALIDATION_SPLITS, Source, refuse_wrong_kind, share_out
+from dialforge.training.sources import Source, is_complete, refuse_wrong_kind, share_out
 
 METHODS = {
     "sft": ("sft",),
@@ -24,7 +23,6 @@ METHODS = {
     "trisca": ("stage1", "stage2", "stage3"),
     "reader": ("reader",),
 }
-Part = tuple[Path, str | None]  # a dataset's folder, and its split
 
 
 @dataclass
@@ -47,6 +45,10 @@ class Plan:
         short = self.settings.prompts.short
         return {"clock": short} if short and self.method in ("sft", "swap-dpo") else {}
 
+    def prompt(self, stage: str) -> str:
+        """For DPO and mining, which have clocks alone, and for GRPO, which asks all instruments alike."""
+        return next(iter(self.prompts(stage).values()), "{prompt}")
+
     def note_for(self, stage: str) -> dict[str, Any]:
         return {"instruments": self.instruments, "prompts": self.prompts(stage), "max_tokens": self.settings.max_tokens}
 
@@ -58,6 +60,11 @@ def make_plan(
     given, recipes = _settle_data(plan, list(dict.fromkeys(folder.resolve() for folder in data)))
     instruments = {recipe.instrument for recipe, _ in recipes}.union(*(source.instruments for source in given))
     plan.instruments = ["clock"] if method == "swap-dpo" else sorted(instruments)
+    plan.notes += [
+        f"{one.folder} has only the split '{one.splits[0]}', which is trained on."
+        for one in given
+        if one.is_meant_for_testing
+    ]
     if settings.model == NANO and method != "reader":
         plan.data["base"] = list(settings.base.data) or list(
             dict.fromkeys(one for own in plan.data.values() for one in own)
@@ -87,11 +94,11 @@ def _settle_data(plan: Plan, folders: list[Path]) -> tuple[list[Source], list[re
     if "pairs" in own and own.get("dpo"):
         plan.stages.remove("pairs")
         del own["pairs"]
-    mined = "dpo" in own and not own["dpo"] and ("pairs" in own or (pairs.is_dir() and not folders) or "sft" in own)
-    if mined and "pairs" not in own and not pairs.is_dir():
-        mined = False
+    # DPO alone takes pairs from --data, or else those that this run has mined.
+    brings_pairs = "sft" not in own and any(Source.for_training(folder).kind == "swap" for folder in folders)
+    mined = "dpo" in own and not own["dpo"] and ("pairs" in own or (pairs.is_dir() and not brings_pairs))
     open_stages = [stage for stage in own if not own[stage] and not (stage == "dpo" and mined)]
-    if folders and not open_stages:
+    if folders and not open_stages and not mined:
         raise InputError("--data would go unused, since every stage names its own data. Remove one of them.")
     shares = share_out(list(map(Source.for_training, folders)), open_stages)
     shares |= {stage: list(map(Source.for_training, some)) for stage, some in own.items() if some}
@@ -100,8 +107,10 @@ def _settle_data(plan: Plan, folders: list[Path]) -> tuple[list[Source], list[re
             refuse_wrong_kind(stage, source, plan.method == "swap-dpo")
         plan.data[stage] = [source.folder for source in sources]
     recipes = rendering.own_recipes(settings) if open_stages and not folders else []
-    if plan.method == "swap-dpo" and (gauges := [one.name for one, _ in recipes if one.instrument != "clock"]):
-        raise InputError(f"Swap-DPO is about a clock's two hands, and '{gauges[0]}' makes gauges. Use trisca or sft.")
+    if plan.method == "swap-dpo" and recipes:
+        name, recipes = recipes[0][0].name, [loaded for loaded in recipes if loaded[0].instrument == "clock"]
+        if not recipes:
+            raise InputError(f"Swap-DPO is about a clock's two hands, and '{name}' makes gauges. Use trisca or sft.")
     if recipes:
         kind = "triplet" if plan.method == "trisca" else "swap" if "dpo" in open_stages else "sample"
         plan.jobs = {plan.out / "data" / name: job for name, job in rendering.training_jobs(recipes, kind).items()}
@@ -112,72 +121,19 @@ def _settle_data(plan: Plan, folders: list[Path]) -> tuple[list[Source], list[re
 
 
 def _settle_held_out(plan: Plan, given: list[Source], recipes: list[rendering.Loaded]) -> None:
-    settings, wanted, parts = plan.settings, plan.settings.held_out, plan.held_out
-    for source in given:
-        parts |= (
-            _parts_of(source.dataset, [split for split in source.dataset.splits if split not in source.splits]) | parts
-        )
-    if settings.eval_data:
-        dataset = Dataset.open(settings.eval_data)
-        whole, found = (dataset.folder, None), _parts_of(dataset, dataset.splits)
-        parts |= found | {
-            "validation": found.get("validation") or found.get("test", whole),
-            "test": found.get("test") or found.get("validation", whole),
-        }
-    if settings.test_data:
-        dataset = Dataset.open(settings.test_data)
-        found = _parts_of(dataset, dataset.splits)
-        parts |= {"test": (dataset.folder, None)} | {name: found[name] for name in ("test", "probe") if name in found}
-    if settings.probe_data:
-        cases = Cases.open(settings.probe_data, None, wanted.limit, preferred="probe")
-        independent_samples(cases)
-        parts["probe"] = (settings.probe_data, cases.split)
-    for part in parts.values():
-        Cases.open(*part, None)
-    if "probe" not in parts and "test" in parts and _can_be_probed(parts["test"]):
-        parts["probe"] = parts["test"]
-    _note_leaks(plan, given)
-
-    rows = {
-        "validation": wanted.validation_rows,
-        "test": wanted.test_rows,
-        "probe": wanted.test_rows and wanted.probe_rows,
-    }
-    for name, make in (
-        ("validation", rendering.validation_job),
-        ("test", rendering.test_job),
-        ("probe", rendering.probe_job),
-    ):
-        if not rows[name]:
-            parts.pop(name, None)
-        elif name not in parts:
-            missing = [one for one in plan.instruments if one not in {str(recipe.instrument) for recipe, _ in recipes}]
-            plan.jobs[plan.out / "data" / name] = make(
-                [*recipes, *rendering.recipes_like(given, missing, settings)], wanted
-            )
-            parts[name] = (plan.out / "data" / name, name)
-
-
-def _parts_of(dataset: Dataset, splits: Sequence[str]) -> dict[str, Part]:
-    names = {"test": "test", "probe": "probe"} | dict.fromkeys(VALIDATION_SPLITS, "validation")
-    return {names[split]: (dataset.folder, split) for split in splits if split in names}
-
-
-def _can_be_probed(part: Part) -> bool:
-    """Times that two rows show by chance do not make a probe set."""
-    cases = Cases.open(*part, None)
-    try:
-        return "positive" in cases.dataset.roles and len(independent_samples(cases)) > 0
-    except InputError:
-        return False
-
-
-def _note_leaks(plan: Plan, given: list[Source]) -> None:
-    test, learnt = plan.held_out.get("test"), {shard.sha256 for source in given for shard in source.shards}
-    if test and not learnt.isdisjoint(shard.sha256 for shard in Dataset.open(test[0]).shards(test[1])):
-        plan.notes.append(f"{test[0]} is also trained on, so its scores are not held out.")
-    elif test and test == plan.held_out.get("validation") and plan.settings.held_out.validation_rows:
-        plan.notes.append(
-            f"{test[0]} both chooses the best checkpoint and is reported on, which flatters its scores a little. "
-            "To keep the two apart, add --set test_data=DIR."
-        )
+    plan.held_out = find_parts(plan.settings, given, plan.instruments)
+    plan.notes += leaks(plan.held_out, given)
+    others = [one for one in plan.instruments if one not in {str(recipe.instrument) for recipe, _ in recipes}]
+    for name, make in missing_parts(plan.held_out, plan.settings.held_out).items():
+        folder = plan.out / "data" / name
+        plan.held_out[name] = (folder, name)
+        job = make([*recipes, *rendering.recipes_like(given, others, plan.settings)], plan.settings.held_out)
+        try:
+            settle_plan(job, folder, 1)
+        except InputError:
+            # A later stage with other data is judged on what the earlier ones were.
+            if not is_complete(folder):
+                raise
+            plan.notes.append(f"{folder} is kept as it was first rendered. Remove it to have it made anew.")
+        else:
+            plan.jobs[folder] = job

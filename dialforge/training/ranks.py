@@ -1,5 +1,6 @@
 """The processes of a run. All train; the first alone renders, mines, merges and reports, while the others wait."""
 
+import math
 import os
 import socket
 import sys
@@ -11,7 +12,7 @@ from dialforge.engines.system import version_of
 from dialforge.errors import InputError, suggest
 from dialforge.factory.hardware import usable_cores
 from dialforge.sampling.recipe_files import bundled_recipes
-from dialforge.training.settings import Settings
+from dialforge.training.plan import Plan
 
 
 def is_launched() -> bool:
@@ -32,9 +33,20 @@ def wait_until(is_done: Callable[[], bool]) -> None:
         time.sleep(0.2)
 
 
-def spread(settings: Settings, cards: int, arguments: Sequence[str]) -> None:
+def count_processes(plan: Plan, cards: int) -> int:
+    """Unless they are set, as many of the cards as can share every batch equally."""
+    sizes = {name: plan.settings.stage(name).sequences for name in plan.stages if name != "pairs"}
+    common = math.gcd(*sizes.values())
+    usual = max(count for count in range(1, max(1, cards) + 1) if common % count == 0)
+    processes = world_size() if is_launched() else plan.settings.processes or usual
+    if uneven := [name for name, size in sizes.items() if size % processes]:
+        raise InputError(f"{uneven[0]}.batch cannot be shared equally among {processes} processes. Use a multiple.")
+    return processes
+
+
+def spread(plan: Plan, cards: int, arguments: Sequence[str]) -> None:
     """If the run is to have several processes, put a launcher of `dialforge ARGUMENTS` in the place of this one."""
-    config, processes = _accelerate_config(settings.distributed), settings.processes or max(1, cards)
+    config, processes = _accelerate_config(plan.settings.distributed), count_processes(plan, cards)
     if is_launched():
         return
     if processes > cards > 0:
@@ -54,6 +66,7 @@ def spread(settings: Settings, cards: int, arguments: Sequence[str]) -> None:
             f"--config_file={config}",
             f"--num_processes={processes}",
             f"--main_process_port={port}",
+            *["--mixed_precision=no"] * (plan.settings.precision == "fp32"),
         ]
     else:
         # Accelerate would start CPU processes through MPI.

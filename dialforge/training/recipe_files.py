@@ -31,20 +31,18 @@ _WHOLE_BLOCKS = ("families", "lighting", "negative_look")
 def load_settings(
     method: str, reference: str | None, model: str | None, overrides: Sequence[Layer], has_gpu: bool
 ) -> Settings:
-    bundled, for_rendering = bundled_recipes(SHELF), bundled_recipes()
-    layers = (
-        extended(path := find_recipe(reference, Path(), bundled | for_rendering), bundled | for_rendering)
-        if reference
-        else []
-    )
-    if any("instrument" in layer.keys for layer in layers):
-        layers = [*_usual(method, model, has_gpu), Layer("--recipe", {"render": {"recipe": str(path.resolve())}})]
-        # A recipe for rendering says for itself what it shows.
-        layers = [*map(_without_subject, layers[:-1]), layers[-1]]
-    elif not any(layer.keys.get("model") or Path(layer.source) in bundled.values() for layer in layers):
-        layers = [*_usual(method, model, has_gpu), *layers]
+    bundled, layers = bundled_recipes(SHELF), list[Layer]()
+    if reference:
+        path = find_recipe(reference, Path(), bundled | bundled_recipes())
+        layers = extended(path, bundled | bundled_recipes())
     if model:
         overrides = [*overrides, Layer("--model", _naming(method, model))]
+    named = [_located("model", one.keys["model"], one.folder) for one in (*layers, *overrides) if one.keys.get("model")]
+    usual = _usual(method, str(named[-1]) if named else None, has_gpu)
+    if any("instrument" in layer.keys for layer in layers):
+        layers = [*usual, Layer("--recipe", {"render": {"recipe": str(path.resolve())}})]
+    elif not any(Path(layer.source) in bundled.values() for layer in layers):
+        layers = [*usual, *layers]
     keys: dict[str, Any] = {}
     sources: dict[KeyPath, str] = {}
     for layer in [*extended(bundled["papers"], bundled), *layers, *overrides]:
@@ -56,14 +54,10 @@ def load_settings(
     return validate(Settings, keys, source_of, None)
 
 
-def _without_subject(layer: Layer) -> Layer:
-    render = {key: value for key, value in layer.keys.get("render", {}).items() if key not in ("families", "scale")}
-    return Layer(layer.source, {**layer.keys, "render": render}, layer.folder)
-
-
 def _naming(method: str, model: str) -> dict[str, Any]:
     """For the reader, a name that is no folder is a timm trunk, and is used whole."""
-    if method == "reader" and not Path(from_home(model)).exists() and not model.startswith((".", "/", "~")):
+    is_folder = Path(from_home(model)).exists() or model.startswith((".", "/", "~"))
+    if method == "reader" and not is_folder and model.lower() != NANO:
         return {"reader": {"trunk": model.removeprefix("timm/"), "channels": None}}
     return {"model": model}
 
@@ -74,6 +68,8 @@ def _usual(method: str, model: str | None, has_gpu: bool) -> list[Layer]:
         name = "reader"
     elif model is None:
         name = _FOR_A_GPU if has_gpu else NANO
+    elif model == NANO:
+        name = NANO
     else:
         named = {str(extended(path, bundled)[-1].keys.get("model")).lower(): name for name, path in bundled.items()}
         name = named.get(model.lower()) or _for_folder(Path(from_home(model)))

@@ -18,6 +18,7 @@ from dialforge.version import __version__
 RUN_VERSION, RECORD = 1, "run.json"
 _LIBRARIES = ("accelerate", "peft", "timm", "torch", "transformers", "trl")
 _ELSEWHERE = "Nothing was changed. Choose another --out"
+_ALSO_DEPENDS_ON = {"sft": ("prompts",), "stage3": ("max_tokens",)}
 Json = dict[str, Any]
 
 
@@ -37,17 +38,20 @@ class Record:
         self._inputs: dict[str, Json] = {}
         previous = None
         for stage in ("base", *METHODS[plan.method]):
-            is_kept = stage in self.stages and result_of(plan.out, stage).is_dir()
-            if stage not in plan.stages:
-                # Stages that were finished here, before the first that is asked for, are built upon.
-                if is_kept and stage != "pairs" and set(self.follows) <= {"base"}:
-                    self._inputs[stage], previous = self.stages[stage]["inputs"], stage
-                    if self._inputs[stage]["model"] != revision:
-                        raise InputError(f"{plan.out} holds a run from another model. {_ELSEWHERE}.")
+            if stage in plan.stages:
+                self.follows[stage] = previous
+                self._inputs[stage] = self._settled(stage, self._made_from(stage, revision, previous))
+            elif stage not in self.stages or not self._has_work(stage):
                 continue
-            self.follows[stage] = previous
-            self._inputs[stage] = json.loads(json.dumps(self._made_from(stage, revision, previous), default=str))
-            self._refuse_change(stage)
+            elif fresh := [one for one in self.follows if not result_of(plan.out, one).is_dir()]:
+                raise InputError(f"{plan.out} holds a {stage} that was not built on this {fresh[0]}. {_ELSEWHERE}.")
+            elif not result_of(plan.out, stage).is_dir():
+                continue
+            else:
+                self._inputs[stage] = self._settled(stage, {"model": revision})
+                # Only the finished stages before the first that is asked for are built upon.
+                if self.follows.keys() - {"base"}:
+                    continue
             previous = previous if stage == "pairs" else stage
 
     def key(self, stage: str) -> str:
@@ -56,17 +60,16 @@ class Record:
     def _made_from(self, stage: str, revision: str, previous: str | None) -> Json:
         plan, settings = self._plan, self._plan.settings
         own = settings.mining if stage == "pairs" else settings.stage(stage)
-        shared = {"seed", "steps", "processor", "precision"} | (
-            {"prompts"} if stage in ("sft", "pairs", "dpo") else set()
-        )
-        return {
-            "model": revision,
-            "start": previous,
-            # nano's base sees no picture, and serves later stages that bring datasets of their own.
-            "data": plan.instruments if stage == "base" else list(map(self._identity, plan.data[stage])),
-            stage: own.model_dump(mode="json", exclude={"data"}),
-            **settings.model_dump(mode="json", include=shared),
-        }
+        shared = {"seed", "steps", "processor", "precision", *_ALSO_DEPENDS_ON.get(stage, ())}
+        inputs = {"model": revision, "start": previous and f"{previous} {self.key(previous)}"}
+        if stage == "base":
+            # It sees no picture, and serves later stages that bring datasets of their own.
+            learnt = self.stages["base"]["inputs"]["data"] if "base" in self.stages and self._has_work("base") else []
+            data = sorted({*learnt, *plan.instruments})
+        else:
+            data = list(map(self._identity, plan.data[stage])) or [self.key("pairs")]
+        described = {"data": data, "prompt": plan.prompt(stage), stage: own.model_dump(mode="json", exclude={"data"})}
+        return inputs | described | settings.model_dump(mode="json", include=shared)
 
     def _identity(self, folder: Path) -> str:
         if job := self._plan.jobs.get(folder):
@@ -77,23 +80,23 @@ class Record:
         out = self._plan.out
         return result_of(out, stage).is_dir() or any(out.glob(f"{stage}/checkpoints/*/trainer_state.json"))
 
-    def _refuse_change(self, stage: str) -> None:
-        out, before = self._plan.out, self.stages.get(stage, {}).get("inputs", {})
-        if self._has_work(stage) and (changes := list(_changes(before, self._inputs[stage]))):
-            raise InputError(f"{out / stage} was made with other settings ({'; '.join(changes[:3])}). {_ELSEWHERE}.")
+    def _settled(self, stage: str, inputs: Json) -> Json:
+        """A stage that has begun keeps the inputs that it began with."""
+        if stage not in self.stages or not self._has_work(stage):
+            return inputs
+        before: Json = self.stages[stage]["inputs"]
+        if changes := "; ".join(list(_changes(before, inputs))[:3]):
+            raise InputError(f"{self._plan.out / stage} was made with other settings ({changes}). {_ELSEWHERE}.")
+        return before
 
     def begin(self) -> None:
         for stage in self.follows:
-            if (
-                stage in ("base", "reader")
-                and self.stages.get(stage, {}).get("inputs") != self._inputs[stage]
-                and not self._has_work(stage)
-            ):
+            if stage in ("base", "reader") and self.stages.get(stage, {}).get("inputs") != self._inputs[stage]:
                 shutil.rmtree(self._plan.out / "start", ignore_errors=True)
             self.stages[stage] = self.stages.get(stage, {}) | {"inputs": self._inputs[stage]}
         self._plan.out.mkdir(parents=True, exist_ok=True)
         self._save()
-        settings = self._plan.settings.model_dump(mode="json")
+        settings = {"extends": "papers"} | self._plan.settings.model_dump(mode="json")
         write_atomically(self._plan.out / "config.yaml", yaml.safe_dump(settings, sort_keys=False, allow_unicode=True))
 
     def add(self, stage: str, **facts: Any) -> None:
@@ -134,7 +137,7 @@ def _changes(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str = ""
             and key not in ("arguments", "processor")
         ):
             yield from _changes(before[key], now[key], f"{prefix}{key}.")
-        elif key in ("data", "model", "start", "prompts"):
+        elif key in ("data", "model", "start", "prompt", "prompts"):
             yield f"its {'starting point' if key == 'start' else key} differed"
         else:
             yield f"{prefix}{key} was {json.dumps(before[key])}, now {json.dumps(now[key])}"

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from dialforge.training.judging import judge
 from dialforge.training.mining import Miner
 from dialforge.training.plan import METHODS, Plan
 from dialforge.training.record import Record, result_of
-from dialforge.training.sources import Source
+from dialforge.training.sources import Source, is_complete
 
 Json = dict[str, Any]
 
@@ -52,6 +52,10 @@ class Run:
             raise InputError(f"--model {settings.model} is {kind}. Train it with: dialforge train {method}")
         if self._start and Path(self._start.location) == plan.out / "model":
             raise InputError(f"--model {settings.model} would be lost under the new result. Choose another --out.")
+        for stage in (one for one in plan.stages if one != "pairs" and settings.stage(one).arguments):
+            from dialforge.training.trainers.assembly import check_arguments
+
+            check_arguments(stage, settings.stage(stage))
         self._revision = self._start.revision if self._start else NANO
         self._record = Record(plan, self._revision)
         # A launched process has a card of its own, and mining and reports should use them all.
@@ -73,9 +77,9 @@ class Run:
     def _render(self) -> None:
         for folder, job in self._plan.jobs.items():
             if not ranks.is_first():
-                ranks.wait_until(partial(_is_complete, folder))
+                ranks.wait_until(partial(is_complete, folder))
                 continue
-            if not _is_complete(folder):
+            if not is_complete(folder):
                 flag = "--eval-data" if folder in (part[0] for part in self._plan.held_out.values()) else "--data"
                 what = " and ".join(
                     f"{one.count:,} {one.split} rows of {one.name} at {one.size[0]} px" for one in job.recipes
@@ -106,7 +110,7 @@ class Run:
             model = self._before(stage)
             assert model
             journal = plan.out / f".replies-{self._record.key(stage)}.jsonl"
-            manifest = Miner(sources, plan.settings, journal).mine(
+            manifest = Miner(sources, plan.settings, plan.prompt(stage), journal).mine(
                 model, self._runner, result, lambda *counts: self._listener.progress("mine", *counts)
             )
             facts = {"mining": manifest.mining}
@@ -139,12 +143,6 @@ class Run:
             compare(folders, plan.out / REPORT)
             outcome.report = plan.out / REPORT
         return outcome
-
-
-def _is_complete(folder: Path) -> bool:
-    with suppress(InputError):
-        return load_manifest(folder).complete
-    return False
 
 
 def _publish(result: Path, destination: Path) -> Path:

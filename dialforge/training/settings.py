@@ -63,6 +63,11 @@ class Stage(Model):
     checkpoints: Annotated[int, integer(1, 100_000)] = 10
     arguments: Options = Field(default_factory=dict)
 
+    @property
+    def sequences(self) -> int:
+        """In one step, which the processes share equally."""
+        return self.batch * getattr(self, "generations", 1)
+
 
 class TripletStage(Stage):
     weight: Annotated[float, number(0, 100)]

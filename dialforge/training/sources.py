@@ -2,12 +2,13 @@
 
 import shlex
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dialforge.dataset.manifest import Shard
+from dialforge.dataset.manifest import Shard, load_manifest
 from dialforge.dataset.reader import Dataset
 from dialforge.dataset.shards import read_columns
 from dialforge.errors import InputError
@@ -60,6 +61,10 @@ class Source:
         return not (self.dataset.manifest.imported_from or self.dataset.manifest.mining)
 
     @property
+    def is_meant_for_testing(self) -> bool:
+        return self.splits[0] in _HELD_OUT_SPLITS
+
+    @property
     def shards(self) -> list[Shard]:
         return [shard for shard in self.dataset.manifest.shards if shard.split in self.splits]
 
@@ -79,6 +84,12 @@ class Source:
     def describe(self) -> dict[str, Any]:
         rows = sum(shard.rows for shard in self.shards)
         return {"folder": str(self.folder), "kind": self.kind, "splits": self.splits, "rows": rows, "hash": self.hash}
+
+
+def is_complete(folder: Path) -> bool:
+    with suppress(InputError):
+        return load_manifest(folder).complete
+    return False
 
 
 def _is_photographs(source: Source) -> bool:

@@ -57,7 +57,7 @@ def language_model_of(model: Any) -> torch.nn.Module:
     return torch.nn.ModuleList([model.get_decoder(), model.get_output_embeddings()])
 
 
-def with_lora(model: Any, lora: Lora, whole_projector: bool) -> Any:
+def lora_config(model: Any, lora: Lora, whole_projector: bool) -> Any:
     """On the linear layers that are not frozen, but for the head."""
     modules = {name: module for name, module in model.named_modules() if module is not model.get_output_embeddings()}
     whole = [
@@ -73,14 +73,13 @@ def with_lora(model: Any, lora: Lora, whole_projector: bool) -> Any:
         for name, module in modules.items()
         if isinstance(module, torch.nn.Linear) and module.weight.requires_grad and not (whole and is_in_projector(name))
     ]
-    config = peft.LoraConfig(
+    return peft.LoraConfig(
         r=lora.rank,
         lora_alpha=lora.alpha,
         lora_dropout=lora.dropout,
         target_modules=targets,
         modules_to_save=whole or None,
     )
-    return peft.get_peft_model(model, config)
 
 
 def hold_batch_statistics(model: Any) -> None:

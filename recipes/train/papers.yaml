@@ -7,6 +7,7 @@ gradient_checkpointing: true
 device_batch: 4
 answer_batch: 16
 max_tokens: 256
+# The Swap-DPO paper used zero3, which rounds the weights to bf16 between stages.
 distributed: fsdp
 
 render: {recipe: clock_combined, count: 24576, size: 448}

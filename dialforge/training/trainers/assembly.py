@@ -11,7 +11,6 @@ import torch
 import transformers
 
 from dialforge.dataset.schema import Row
-from dialforge.dial.rationale import ASK_FOR_STEPS
 from dialforge.errors import InputError, suggest
 from dialforge.factory.hardware import count_cards, usable_cores
 from dialforge.models.loading import loading
@@ -22,6 +21,7 @@ from dialforge.models.vlm import load_chat_processor
 from dialforge.training import examples, ranks
 from dialforge.training.judging import Validation
 from dialforge.training.plan import Plan
+from dialforge.training.settings import Stage
 from dialforge.training.sources import Source
 from dialforge.training.stream import LABELS, Stream, blocks_of
 from dialforge.training.trainers import reader, warm_up
@@ -30,7 +30,7 @@ from dialforge.training.trainers.feed import Feed, Shape
 from dialforge.training.trainers.preference import DpoTrainer
 from dialforge.training.trainers.reinforcement import GrpoTrainer
 from dialforge.training.trainers.supervised import SftTrainer, TripletTrainer
-from dialforge.training.weights import language_model_of, load_fp32, with_lora
+from dialforge.training.weights import language_model_of, load_fp32, lora_config
 
 _TRAINERS: dict[str, Any] = {
     "base": warm_up.WarmUpTrainer,
@@ -42,6 +42,14 @@ _TRAINERS: dict[str, Any] = {
     "reader": reader.ReaderTrainer,
 }
 _MOST_LOGS, _MOST_LOADER_WORKERS = 200, 4
+
+
+def check_arguments(name: str, stage: Stage) -> None:
+    config = _TRAINERS[name].config
+    known = [one.name for one in fields(config) if one.init]
+    if unknown := [key for key in stage.arguments if key not in known]:
+        advice = suggest(unknown[0], known).partition(" Valid")[0]
+        raise InputError(f"{name}.arguments: {config.__name__} has no '{unknown[0]}'. {advice}")
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,7 @@ class Assembly:
     def course(self) -> Course:
         plan, feed = self.plan, self._feed()
         stage = plan.settings.stage(self.name)
-        shape = Shape.of(self.name, stage, plan.settings, feed.stream.epoch_items, ranks.world_size())
+        shape = Shape.of(stage, plan.settings, feed.stream.epoch_items, ranks.world_size())
         is_validated = "validation" in plan.held_out and self.name != "base"
         return Course(stage, plan.settings, feed, shape, Validation(plan, self.name) if is_validated else None)
 
@@ -107,7 +115,7 @@ class Assembly:
             model.requires_grad_(self.name == "stage1")
             language_model_of(model).requires_grad_(self.name == "base")
         if stage.lora:
-            return {"model": with_lora(model, stage.lora, stage.projector_rate is not None)}
+            return {"model": model, "peft_config": lora_config(model, stage.lora, stage.projector_rate is not None)}
         return {"model": model} | ({"ref_model": load_fp32(start, **options)} if self.name == "dpo" else {})
 
     def _feed(self) -> Feed:
@@ -120,16 +128,16 @@ class Assembly:
                 *(f"{role}_image" for role in self.sources[0].dataset.roles),
             ]
             return Feed(self.stream(columns, whole_rows=True), examples.triplet)
-        wants_steps = settings.stage2.rationales == 1
+        prompt = self.plan.prompt(self.name)
         kinds: dict[str, tuple[Sequence[str], Callable[[Row, int], Any]]] = {
             "base": (LABELS, partial(warm_up.imagined, settings=settings)),
             "sft": (samples, partial(examples.supervised, clock_prompts=settings.prompts.rotating)),
             "dpo": (
                 (*samples, "chosen", "rejected"),
-                partial(examples.preference, prompt=settings.prompts.short or "{prompt}"),
+                partial(examples.preference, prompt=prompt),
             ),
             "stage2": (samples, partial(examples.supervised, rationales=settings.stage2.rationales)),
-            "stage3": (samples, partial(examples.rewarded, prompt="{prompt}" + ASK_FOR_STEPS * wants_steps)),
+            "stage3": (samples, partial(examples.rewarded, prompt=prompt)),
             "reader": (reader.COLUMNS, partial(reader.viewed, seed=settings.seed)),
         }
         return Feed(self.stream(kinds[self.name][0]), kinds[self.name][1])
@@ -174,10 +182,6 @@ class Assembly:
                 "metric_for_best_model": SELECTION,
                 "greater_is_better": True,
             }
-        known = [one.name for one in fields(config) if one.init]
-        if unknown := [key for key in stage.arguments if key not in known]:
-            advice = suggest(unknown[0], known).partition(" Valid")[0]
-            raise InputError(f"{self.name}.arguments: {config.__name__} has no '{unknown[0]}'. {advice}")
         try:
             return config(**arguments | self._of_the_method(stage) | stage.arguments)
         except (TypeError, ValueError) as error:

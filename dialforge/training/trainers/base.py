@@ -87,7 +87,8 @@ class OnCourse(transformers.Trainer):
         askings, each = validation.askings, -(-len(validation.askings) // processes)
         own = [askings[(self.args.process_index * each + number) % len(askings)] for number in range(each)]
         self.model.eval()
-        with unwrap_model_for_generation(self.model_wrapped, self.accelerator) as model:
+        restored = {"gradient_checkpointing_kwargs": self.args.activation_checkpointing_kwargs}
+        with unwrap_model_for_generation(self.model_wrapped, self.accelerator, **restored) as model:
             answerer, batches = self.answerer(model), range(0, each, settings.answer_batch)
             replies = [
                 reply

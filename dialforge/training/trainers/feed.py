@@ -8,7 +8,6 @@ from typing import Any
 import torch
 
 from dialforge.dataset.schema import Row
-from dialforge.errors import InputError
 from dialforge.training.settings import Settings, Stage
 from dialforge.training.stream import Stream
 
@@ -24,13 +23,9 @@ class Shape:
     repeats: int  # of every sample, side by side, for GRPO
 
     @staticmethod
-    def of(name: str, stage: Stage, settings: Settings, items: int, processes: int) -> "Shape":
+    def of(stage: Stage, settings: Settings, items: int, processes: int) -> "Shape":
         repeats = getattr(stage, "generations", 1)
-        own, left_over = divmod(stage.batch * repeats, processes)
-        if left_over:
-            raise InputError(
-                f"{name}.batch: {stage.batch} cannot be shared among {processes} processes. Use a multiple."
-            )
+        own = stage.sequences // processes
         each = max(size for size in range(1, min(own, settings.device_batch) + 1) if own % size == 0)
         steps = settings.steps or stage.steps or math.ceil(stage.epochs * items / stage.batch)
         return Shape(steps, processes, own // each, each, repeats)
