@@ -18,7 +18,6 @@ FROM_BASE = ["--model=trisca/base", f"--data={TRIPLETS}", *HELD_OUT]
 FROM_SFT = ["swap-dpo", "--model=swap-dpo/sft", f"--data={SAMPLES}", "--stages=2,3", *HELD_OUT]
 RUNS = {
     "trisca": ["trisca"],
-    "no-stage1": ["trisca", "--stages=2,3", *FROM_BASE],
     "control": ["sft", *FROM_BASE, "--set=prompts.rotating=", "--set=prompts.short="],
     "gauge": ["trisca", "--recipe=nano_gauge"],
     "swap-dpo": ["swap-dpo"],
@@ -32,8 +31,6 @@ TABLES = [
         ["tol5", "exact", "recall_at_1", "silhouette"],
         {label: ("trisca", stage) for label, stage in STAGES.items()}
         | {
-            "stage 2": ("no-stage1", "stage2"),
-            "stages 2, 3": ("no-stage1", "stage3"),
             "SFT, equal steps": ("control", "sft"),
         },
     ),

@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from dialforge.errors import InputError
+from dialforge.files import working_folder
+from dialforge.places import locate
 
 from . import options
 
@@ -37,15 +39,17 @@ def import_photos(
 
     from .report import counter_display
 
-    out = out or Path("out", folder.resolve().name)
+    place = locate(out or Path("out", folder.resolve().name))
     with counter_display() as count:
         settings = run.Options(split, seed, max_side, skip_bad)
-        manifest, skipped = run.import_photos(folder, labels, out, settings, lambda done, of: count(done // 2, of // 2))
+        manifest, skipped = run.import_photos(
+            folder, labels, place, settings, lambda done, of: count(done // 2, of // 2)
+        )
     for line in run.describe(skipped):
         print(f"Skipped {line}", file=sys.stderr)
     splits = ", ".join(f"{recipe['count']:,} in {recipe['split']}" for recipe in manifest.recipes)
-    print(f"{out}: {manifest.rows:,} photographs ({splits}); {len(skipped):,} rows skipped")
-    print(f"  preview   {out / 'preview.jpg'}")
+    print(f"{place}: {manifest.rows:,} photographs ({splits}); {len(skipped):,} rows skipped")
+    print(f"  preview   {place / 'preview.jpg'}")
 
 
 def evaluate(
@@ -85,29 +89,27 @@ def evaluate(
     from dialforge.models.endpoint import Endpoint
     from dialforge.models.source import find_model
 
-    from .report import counter_display
+    from .report import counter_display, resumable
     from .results import evaluation_lines
 
     cases = Cases.open(data, split, limit)
-    out = out or _usual_folder(data, predictions.stem if predictions else model or "")
-    evaluation = Evaluation(cases, out, name, by or (), dict.fromkeys(("clock", "gauge"), prompt) if prompt else {})
-    if predictions:
-        metrics = evaluation.of_file(predictions)
-    else:
-        assert model is not None
-        answerer: Answerer
-        if endpoint:
-            answerer = RemoteModel(Endpoint(endpoint, model, max_tokens, resolution, concurrency, timeout, retries))
+    place = locate(out or _usual_folder(data, predictions.stem if predictions else model or ""))
+    prompts = dict.fromkeys(("clock", "gauge"), prompt) if prompt else {}
+    answerer: Answerer | None = None
+    if model and endpoint:
+        answerer = RemoteModel(Endpoint(endpoint, model, max_tokens, resolution, concurrency, timeout, retries))
+    elif not predictions:
+        source = find_model(model or "", options.settings("--processor", processor))
+        answerer = LocalModel(source, max_tokens, resolution, batch, Runner(device.value, workers))
+    with working_folder(place) as folder:
+        evaluation = Evaluation(cases, folder, name, by or (), prompts)
+        if predictions:
+            metrics = evaluation.of_file(predictions)
         else:
-            source = find_model(model, options.settings("--processor", processor))
-            answerer = LocalModel(source, max_tokens, resolution, batch, Runner(device.value, workers))
-        try:
-            with counter_display() as count:
+            assert answerer
+            with resumable("Replies so far"), counter_display() as count:
                 metrics = evaluation.of_model(answerer, count)
-        except KeyboardInterrupt:
-            print("Stopped. Replies so far are kept: run the same command to go on.", file=sys.stderr)
-            sys.exit(130)
-    print("\n".join(evaluation_lines(metrics, out)))
+    print("\n".join(evaluation_lines(metrics, place)))
 
 
 def probe(
@@ -131,11 +133,11 @@ def probe(
     from .report import counter_display
     from .results import probe_lines
 
-    cases, out = Cases.open(data, split, limit, preferred="probe"), out or _usual_folder(data, model)
+    cases, place = Cases.open(data, split, limit, preferred="probe"), locate(out or _usual_folder(data, model))
     source = find_model(model, options.settings("--processor", processor))
-    with counter_display() as count:
-        results = Probe(cases, source, out, name, resolution).run(Runner(device.value, workers), count)
-    print("\n".join(probe_lines(results, out)))
+    with working_folder(place) as folder, counter_display() as count:
+        results = Probe(cases, source, folder, name, resolution).run(Runner(device.value, workers), count)
+    print("\n".join(probe_lines(results, place)))
 
 
 def report(
@@ -145,7 +147,7 @@ def report(
     """Compare several runs in one report."""
     from dialforge.evaluation.report import compare
 
-    compare(runs, out)
+    compare(runs, options.on_disk("--out", out))
     print(out)
 
 

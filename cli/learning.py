@@ -11,6 +11,8 @@ from typing import Annotated
 import typer
 
 from dialforge.errors import InputError
+from dialforge.files import working_folder
+from dialforge.places import locate
 
 from . import options
 
@@ -63,7 +65,7 @@ def train(
     from dialforge.training.recipe_files import load_settings
     from dialforge.training.run import Run
 
-    from .report import TaskDisplay
+    from .report import TaskDisplay, resumable
     from .results import training_lines
 
     cards, layers = (
@@ -71,17 +73,14 @@ def train(
         options.layers(assignments, eval_data=str(eval_data) if eval_data else None),
     )
     settings = load_settings(method.value, recipe, model, layers, cards > 0)
-    plan = make_plan(method.value, settings, data or (), stages, out or Path("out", method.value), device.value)
-    with closing(TaskDisplay(is_silent=not ranks.is_first())) as display:
+    place, display = locate(out or Path("out", method.value)), TaskDisplay(is_silent=not ranks.is_first())
+    with working_folder(place, uploads=ranks.is_first()) as folder, resumable("Checkpoints"), closing(display):
+        plan = make_plan(method.value, settings, data or (), stages, folder, device.value)
         run = Run(plan, display)
         ranks.spread(plan, cards, sys.argv[1:])
-        try:
-            outcome = run.carry_out()
-        except KeyboardInterrupt:
-            display.say("Stopped. Checkpoints are kept: run the same command to go on.")
-            sys.exit(130)
+        outcome = run.carry_out()
     if ranks.is_first():
-        print("\n".join(training_lines(outcome)))
+        print("\n".join(training_lines(outcome, place)))
 
 
 def read(

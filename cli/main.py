@@ -13,7 +13,7 @@ import typer
 from dialforge.errors import DialforgeError, InputError
 from dialforge.version import __version__
 
-from . import judging, learning, options
+from . import judging, learning, options, rendering
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -33,73 +33,9 @@ def _root(
     """Exactly labelled pictures of analog clocks and gauges."""
 
 
-@app.command()
-def render(
-    recipe: options.RecipeName,
-    out: options.OutFolder = None,
-    count: options.Count = None,
-    seed: options.Seed = None,
-    size: options.Size = None,
-    engine: options.Engine = None,
-    workers: options.Workers = None,
-    device: options.DeviceName = options.Device.auto,
-    assignments: options.Assignments = None,
-) -> None:
-    """Render a recipe into a Parquet dataset. Run it again to resume, or with a larger --count to extend."""
-    from dialforge.factory.jobs import Job
-    from dialforge.sampling.recipe_files import load_recipe
-
-    from .report import run_and_report
-
-    loaded, catalog = load_recipe(recipe, options.layers(assignments, count=count, seed=seed, size=size, engine=engine))
-    run_and_report(Job((loaded,), catalog), out or Path("out", loaded.name), device.value, workers)
-
-
-@app.command()
-def pairs(
-    kind: Annotated[options.PairKind, typer.Option(case_sensitive=False, help="How the members of a row are related.")],
-    recipe: options.RecipeName = "clock_combined",
-    out: options.OutFolder = None,
-    count: options.Count = None,
-    seed: options.Seed = None,
-    size: options.Size = None,
-    engine: options.Engine = None,
-    workers: options.Workers = None,
-    device: options.DeviceName = options.Device.auto,
-    assignments: options.Assignments = None,
-) -> None:
-    """Render pairs, triplets or swapped-hand preferences. The name of the dataset is <recipe>_<kind>."""
-    from dialforge.factory.jobs import Job
-    from dialforge.sampling.recipe_files import load_recipe
-
-    from .report import run_and_report
-
-    loaded, catalog = load_recipe(recipe, options.layers(assignments, count=count, seed=seed, size=size, engine=engine))
-    folder = out or Path("out", f"{loaded.name}_{kind.value}")
-    run_and_report(Job((loaded,), catalog, kind.value), folder, device.value, workers)
-
-
-@app.command()
-def benchmark(
-    families: Annotated[str, typer.Option(metavar="F,...", help="By default wall,half_circle.")] = "",
-    out: options.OutFolder = None,
-    count: Annotated[str | None, typer.Option(metavar="N", help="Rows in each instrument and condition.")] = None,
-    seed: options.Seed = None,
-    size: options.Size = None,
-    engine: options.Engine = None,
-    workers: options.Workers = None,
-    device: options.DeviceName = options.Device.auto,
-    assignments: options.Assignments = None,
-) -> None:
-    """Render the controlled benchmark: the same states and styles in four conditions, and a probe set."""
-    from dialforge.factory.jobs import Job
-    from dialforge.sampling.benchmark import benchmark_recipes
-
-    from .report import run_and_report
-
-    layers = options.layers(assignments, count=count, seed=seed, size=size, engine=engine)
-    loaded, catalog = benchmark_recipes([name for name in families.split(",") if name.strip()], layers)
-    run_and_report(Job(loaded, catalog, "benchmark"), out or Path("out", "benchmark"), device.value, workers)
+app.command()(rendering.render)
+app.command()(rendering.pairs)
+app.command()(rendering.benchmark)
 
 
 @app.command()
@@ -128,7 +64,8 @@ def export(
 
     from .report import progress_display
 
-    dataset, out = Dataset.open(folder), out or Path("out", f"{folder.resolve().name}_{format_name.lower()}")
+    dataset = Dataset.open(folder)
+    out = options.on_disk("--out", out or Path("out", f"{folder.resolve().name}_{format_name.lower()}"))
     with progress_display() as show:
         progress = Progress(dataset.manifest.rows, 0, show)
         tasks = export(
@@ -146,10 +83,11 @@ def inspect(
     """Write one self-contained HTML page with a gallery and histograms."""
     from dialforge.dataset.inspection import write_page
     from dialforge.dataset.reader import Dataset
+    from dialforge.places import locate
 
-    out = out or folder / "inspect.html"
-    write_page(Dataset.open(folder), out)
-    print(out)
+    page = locate(out or folder / "inspect.html")
+    write_page(Dataset.open(folder), page)
+    print(page)
 
 
 @app.command()
@@ -172,6 +110,7 @@ def preview(
     from .report import progress_display
 
     loaded, catalog = load_recipe(recipe, options.layers(assignments, seed=seed, size=size))
+    out = out and options.on_disk("--out", out)
     if out is None or out.is_dir() or not out.suffix:
         out = (out or Path("out")) / f"{loaded.name}-preview.jpg"
     with progress_display() as show:
@@ -180,11 +119,12 @@ def preview(
 
 
 @app.command()
-def verify(folder: options.DatasetFolder) -> None:
+def verify(given: options.DatasetFolder) -> None:
     """Check that a dataset is complete, and that every shard is the one its manifest lists."""
     from dialforge.dataset.verify import verify
+    from dialforge.places import locate
 
-    findings = verify(folder)
+    findings = verify(folder := locate(given))
     if findings.problems:
         advice = "Run the command that made it again, which redoes bad shards and names any file that must go."
         raise DialforgeError("\n  ".join([f"{folder} does not pass. {advice}", *findings.problems]))

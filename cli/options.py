@@ -10,6 +10,7 @@ import typer
 from dialforge.errors import InputError
 
 if TYPE_CHECKING:
+    from dialforge.factory.execution import Execution
     from dialforge.sampling.recipe_files import Layer
 
 
@@ -34,7 +35,9 @@ class Task(Enum):
 
 RecipeName = Annotated[str, typer.Option("--recipe", metavar="R", help="A recipe file, or a bundled recipe's name.")]
 DatasetFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A dataset folder.")]
-OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="By default out/<name>.")]
+OutFolder = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="A folder, or s3:// or gs://. By default out/<name>.")
+]
 Count = Annotated[str | None, typer.Option("--count", metavar="N", help="The number of rows.")]
 Seed = Annotated[str | None, typer.Option("--seed", metavar="S", help="Another seed gives other rows.")]
 Size = Annotated[str | None, typer.Option("--size", metavar="PX", help="The side of a picture, or WIDTHxHEIGHT.")]
@@ -47,11 +50,47 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override a recipe key, such as appearance.glare=0.5."),
 ]
+Ray = Annotated[str | None, typer.Option("--ray", metavar="local|auto|ADDRESS", help="Run on a Ray cluster.")]
+GpuShare = Annotated[
+    float | None, typer.Option("--gpu-share", metavar="F", help="With --ray: a worker's part of a card.")
+]
+Part = Annotated[str | None, typer.Option("--part", metavar="K/N", help="Only this part of the dataset.")]
+Timeout = Annotated[
+    float | None, typer.Option("--timeout", metavar="S", help="Replace a worker that is silent so long.")
+]
+Memory = Annotated[
+    float | None, typer.Option("--worker-memory", metavar="GB", help="Replace a worker that grows beyond this.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Time a few samples, and print the expected time and size.")]
 Processor = Annotated[
     list[str] | None,
     typer.Option(metavar="KEY=VALUE", help="A setting of the model's processor, such as do_image_splitting=false."),
 ]
 ModelDevice = Annotated[Device, typer.Option("--device", case_sensitive=False, help="Where the model runs.")]
+
+
+def execution(
+    device: Device,
+    workers: int | None,
+    ray: str | None,
+    gpu_share: float | None,
+    part: str | None,
+    timeout: float | None,
+    memory: float | None,
+) -> "Execution":
+    from dialforge.factory.execution import Execution, parse_part
+
+    return Execution(
+        device.value, workers, ray, gpu_share, parse_part("1/1" if part is None else part), timeout, memory
+    )
+
+
+def on_disk(flag: str, path: Path) -> Path:
+    from dialforge.places import locate
+
+    if not isinstance(place := locate(path), Path):
+        raise InputError(f"{flag} {place}: this command writes to a disk only. Name a path.")
+    return place
 
 
 def layers(assignments: list[str] | None, **flags: str | None) -> "list[Layer]":

@@ -10,9 +10,11 @@ from pathlib import Path
 from rich import progress as bars
 from rich.console import Console
 
-from dialforge.factory.hardware import DeviceChoice
+from dialforge.factory.estimate import Estimate, estimate
+from dialforge.factory.execution import Execution
 from dialforge.factory.jobs import Job, Progress
 from dialforge.factory.run import Summary, run_job
+from dialforge.places import Place, locate
 from dialforge.sampling.pairs import CLOSEST_SWAP
 
 _LOG_EVERY_S = 15
@@ -105,17 +107,38 @@ class TaskDisplay:
         self._task = ""
 
 
-def run_and_report(job: Job, folder: Path, device: DeviceChoice, workers: int | None) -> None:
+@contextmanager
+def resumable(work: str) -> Iterator[None]:
     try:
-        with progress_display() as show:
-            summary = run_job(job, folder, device, workers, show)
+        yield
     except KeyboardInterrupt:
-        print("Stopped. Finished shards are kept: run the same command to go on.", file=sys.stderr)
+        print(f"Stopped. {work} are kept: run the same command to go on.", file=sys.stderr)
         sys.exit(130)
+
+
+def run_and_report(job: Job, out: Path, execution: Execution, is_dry: bool) -> None:
+    folder = locate(out)
+    if is_dry:
+        print("\n".join(_estimate_lines(estimate(job, folder, execution), folder)))
+        return
+    with resumable("Finished shards"), progress_display() as show:
+        summary = run_job(job, folder, execution, show)
     print("\n".join(_summary_lines(summary, folder)))
 
 
-def _summary_lines(summary: Summary, folder: Path) -> Iterator[str]:
+def _estimate_lines(expected: Estimate, folder: Place) -> Iterator[str]:
+    rates, seconds = expected.rates, expected.worker_seconds
+    megabytes = expected.rows * rates.row_bytes / 1e6
+    size = f"{megabytes / 1000:,.1f} GB" if megabytes >= 1000 else f"{megabytes:,.1f} MB"
+    plates = f", and {rates.bake_s:.1f} s for each of {expected.plates:,} plates or more" if expected.plates else ""
+    yield f"{folder} would get {expected.rows:,} rows in {expected.shards:,} shards. Nothing was written."
+    yield f"  size      about {size}"
+    duration = timedelta(seconds=round(seconds / expected.workers))
+    yield f"  time      about {duration} on {expected.workers} workers ({seconds / 3600:,.2f} worker-hours)"
+    yield f"  measured  on this machine: {1000 * rates.row_s:,.1f} ms a row{plates}"
+
+
+def _summary_lines(summary: Summary, folder: Place) -> Iterator[str]:
     manifest, progress = summary.manifest, summary.progress
     megabytes = sum(shard.bytes for shard in manifest.shards) / 1e6
     yield f"{folder}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {megabytes:,.1f} MB"
@@ -133,4 +156,10 @@ def _summary_lines(summary: Summary, folder: Path) -> Iterator[str]:
         yield f"  redrawn   {redrawn:,} rejected attempts, {rate}{f' ({reasons})' if reasons else ''}"
     if manifest.kind == "swap":
         yield f"  dropped   {manifest.dropped:,} times whose swap is within {CLOSEST_SWAP} minutes of the truth"
-    yield f"  preview   {folder / 'preview.jpg'}"
+    if progress.replaced:
+        yield f"  replaced  {progress.replaced:,} lost workers"
+    yield (
+        f"  preview   {folder / 'preview.jpg'}"
+        if manifest.complete
+        else "  The dataset is complete once its other parts are."
+    )

@@ -1,8 +1,9 @@
 """The closing lines of the commands that judge, train and read."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from dialforge.places import Place
 
 if TYPE_CHECKING:
     from dialforge.models.reading import Reading
@@ -27,7 +28,7 @@ def _line(table: dict[str, Any], key: str, baseline: str = "") -> str:
     return f"  {key:<22}{_figure(key, table[key]):>7}  {_interval(table, key):<22}{baseline}".rstrip()
 
 
-def evaluation_lines(metrics: dict[str, Any], out: Path) -> Iterator[str]:
+def evaluation_lines(metrics: dict[str, Any], out: Place) -> Iterator[str]:
     for instrument in (name for name in _HEADLINES if name in metrics):
         table, reasons = metrics[instrument]["overall"], metrics[instrument]["unparsed_reasons"]
         why = f" ({', '.join(f'{count:,} {reason}' for reason, count in reasons.items())})" if reasons else ""
@@ -45,7 +46,7 @@ def evaluation_lines(metrics: dict[str, Any], out: Path) -> Iterator[str]:
     yield str(out / "report.html")
 
 
-def probe_lines(results: dict[str, Any], out: Path) -> Iterator[str]:
+def probe_lines(results: dict[str, Any], out: Place) -> Iterator[str]:
     for instrument in (name for name in _HEADLINES if name in results):
         table = results[instrument]
         yield f"{instrument}: {table['n']:,} samples of {table['states']:,} states"
@@ -54,7 +55,7 @@ def probe_lines(results: dict[str, Any], out: Path) -> Iterator[str]:
     yield str(out / "probe.html")
 
 
-def training_lines(outcome: "Outcome") -> Iterator[str]:
+def training_lines(outcome: "Outcome", out: Place) -> Iterator[str]:
     if mining := outcome.mining:
         for fate in ("kept", "dropped"):
             reasons = ", ".join(f"{count:,} {reason}" for reason, count in mining[fate].items())
@@ -67,7 +68,9 @@ def training_lines(outcome: "Outcome") -> Iterator[str]:
         }
         if tables:
             yield from _stage_table(instrument, tables, (*keys, "recall_at_1", "silhouette"))
-    yield from (f"{name:<8}{path}" for name, path in (("model", outcome.model), ("report", outcome.report)) if path)
+    yield from (
+        f"{name:<8}{out / path.name}" for name, path in (("model", outcome.model), ("report", outcome.report)) if path
+    )
 
 
 def _stage_table(title: str, tables: dict[str, dict[str, Any]], keys: tuple[str, ...]) -> Iterator[str]:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PIL import Image
@@ -109,7 +108,7 @@ def read(
     folder: str | os.PathLike[str], split: str | None = None, *, columns: Sequence[str] | None = None
 ) -> Iterator[dict[str, Any]]:
     """A dataset's rows in order, with PIL images. Warns if the dataset is not complete."""
-    return map(decoded, Dataset.open(Path(folder)).rows(split, columns))
+    return map(decoded, Dataset.open(folder).rows(split, columns))
 
 
 def _layers(function: str, keys: Mapping[str, Any]) -> list[Layer]:

@@ -9,7 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from dialforge.errors import InputError
+from dialforge.places import ObjectPath, Place, upload_folder, uploaded
 
 PARTIAL_SUFFIX = ".partial"
 _BYTE_ORDER_MARKS = (
@@ -43,8 +46,13 @@ def decode_text(data: bytes, path: Path) -> str:
 
 
 @contextmanager
-def new_folder(destination: Path) -> Iterator[Path]:
+def new_folder(destination: Place) -> Iterator[Path]:
     """Yield a temporary folder whose content becomes `destination` only if the block ends well."""
+    if isinstance(destination, ObjectPath):
+        with uploaded(destination) as staging:
+            staging.mkdir()
+            yield staging
+        return
     destination = destination.resolve()
     staging = destination.with_name(f".{destination.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
     staging.mkdir(parents=True)
@@ -60,17 +68,39 @@ def new_folder(destination: Path) -> Iterator[Path]:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def require_empty(destination: Path) -> None:
+def require_empty(destination: Place) -> None:
     if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
         raise InputError(f"{destination} exists and is not an empty folder. Nothing was changed. Choose another --out.")
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("DIALFORGE_CACHE") or user_cache_path("dialforge")).expanduser()
+
+
 @contextmanager
-def atomically(path: Path) -> Iterator[Path]:
+def working_folder(destination: Place, uploads: bool = True) -> Iterator[Path]:
+    """For results that are written bit by bit. Those for an object store stay in the cache until they are whole."""
+    if isinstance(destination, Path):
+        yield destination
+        return
+    folder = cache_root() / "uploads" / short_hash(str(destination))
+    if not folder.exists():
+        require_empty(destination)
+    yield folder
+    if uploads:
+        upload_folder(folder, destination)
+
+
+@contextmanager
+def atomically(path: Place) -> Iterator[Path]:
     """Yield a temporary path that becomes `path` only if the block ends well.
 
     Its name starts with a dot, which is the one prefix that every Parquet reader skips.
     """
+    if isinstance(path, ObjectPath):
+        with uploaded(path) as partial:
+            yield partial
+        return
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
     try:
         yield partial
@@ -81,7 +111,7 @@ def atomically(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Place, content: str | bytes) -> None:
     with atomically(path) as partial:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
@@ -93,9 +123,12 @@ def link_or_copy(source: Path, destination: Path) -> None:
         shutil.copyfile(source, destination)
 
 
-def sha256_of(path: Path) -> str:
+def sha256_of(path: Place) -> str:
+    digest = hashlib.sha256()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        while chunk := file.read(1 << 22):
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 def short_hash(*parts: str | bytes) -> str:

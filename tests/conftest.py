@@ -7,11 +7,14 @@ from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from helpers import FLAT, SMALL, dialforge
+from helpers import FLAT, LONG, SMALL, dialforge
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
-SLOWEST_FIRST = ["test_runs.py", "test_labels.py", "test_plates.py", "test_models.py", "test_ctrlclock.py"]
+SLOWEST_FIRST = [
+    f"test_{name}.py"
+    for name in ("cluster", "training", "labels", "runs", "losses", "plates", "faults", "object_storage", "models")
+]
 
 
 def pytest_configure(config):
@@ -77,6 +80,11 @@ def swaps(shared, clocks):
 def flat_clocks(shared):
     """For tests that need many labelled pictures and no Blender."""
     return made_once(shared / "flat", "render", *FLAT, "--count=60")
+
+
+@pytest.fixture(scope="session")
+def unbroken(shared):
+    return made_once(shared / "unbroken", "render", *LONG)
 
 
 @pytest.fixture(scope="session")

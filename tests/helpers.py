@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 from PIL import Image
@@ -25,6 +27,8 @@ COMMAND = [sys.executable, "-m", "dialforge"]
 HOSTILE = "</script><!--<img src=x onerror='document.title=1'><b id=injected>$data &amp;"
 SMALL = ["--recipe", "gauge_combined", "--count", 48, "--size", 128, "--device", "cpu", "--set", "plates.limit=6"]
 FLAT = ["--recipe=synclock", "--size=96", "--set=condition=view"]
+# Stopping and resuming know nothing of the engine, so the quickest one serves.
+LONG = [*FLAT, "--count=600", "--set=shard_rows=30", "--workers=2"]
 
 
 def dialforge(*arguments, status=0, cwd=None, **variables):
@@ -33,6 +37,27 @@ def dialforge(*arguments, status=0, cwd=None, **variables):
     assert result.returncode == status, result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+def start(*arguments, **variables):
+    """The command, still running."""
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], env=environment, **pipes)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def load(name, /, **keys):

@@ -1,5 +1,6 @@
 """Labels against pixels. Only colours and light are changed here, so that each pointer can be told from the rest."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -78,8 +79,14 @@ def pointer_errors(row):
             yield turn, np.linalg.norm(tip - pointer["tip"])
 
 
-@pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize(("engine_name", "wanted"), [("plates", 40), ("cycles", 2)])
+# A path-traced frame takes a quarter of a minute, so ALL_VIEWS=1 asks for the rest of them.
+TRACED = list(VIEWS) if os.environ.get("ALL_VIEWS") else ["clock at 60"]
+
+
+@pytest.mark.parametrize(
+    ("engine_name", "wanted", "view"),
+    [*(("plates", 40, one) for one in VIEWS), *(("cycles", 2, one) for one in TRACED)],
+)
 def test_pointers_and_marks_are_where_their_labels_say(engine_name, wanted, view):
     errors, rows = [], []
     for index in range(200):

@@ -74,7 +74,8 @@ def test_wrong_models_and_settings_are_named(run_folder, tmp_path):
 
 
 def test_the_probe_matches_scikit_learn(run_folder, triplets, tmp_path, open_page):
-    dialforge("probe", "--data", triplets, "--model", run_folder, "--out", tmp_path, "--device", "cpu")
+    probe = Probe(Cases.open(triplets, None, None), find_model(str(run_folder), {}), tmp_path)
+    probe.run(Runner("cpu", in_this_process=True), lambda *_: None)
     saved, metrics = np.load(tmp_path / "features.npz"), json.loads((tmp_path / "probe.json").read_text())["clock"]
     features, states = saved["features"].astype(float), saved["state_ids"]
     nearest = NearestNeighbors(n_neighbors=1).fit(features).kneighbors(return_distance=False)[:, 0]

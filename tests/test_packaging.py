@@ -4,12 +4,12 @@ import sys
 import zipfile
 from pathlib import Path
 
-from helpers import SMALL, shard_checksums
+from helpers import FLAT, shard_checksums
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_a_wheel_has_one_top_level_name_and_renders_from_elsewhere(gauges, tmp_path):
+def test_a_wheel_has_one_top_level_name_and_renders_from_elsewhere(flat_clocks, tmp_path):
     source = tmp_path / "source"
     for name in ("dialforge", "cli", "scenes", "assets", "recipes"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -26,6 +26,6 @@ def test_a_wheel_has_one_top_level_name_and_renders_from_elsewhere(gauges, tmp_p
     assert {path.name for path in source.glob("[dcsar]*/**/*") if path.suffix in (".py", ".yaml")} <= packed
 
     script = "import dialforge.cli.main as cli; assert 'site' in cli.__file__; cli.main()"
-    command = [sys.executable, "-c", script, "render", *map(str, SMALL), "--out", tmp_path / "set"]
+    command = [sys.executable, "-c", script, "render", *FLAT, "--count=60", "--out", tmp_path / "set"]
     subprocess.run(command, check=True, capture_output=True, cwd=tmp_path / "site")
-    assert shard_checksums(tmp_path / "set") == shard_checksums(gauges)
+    assert shard_checksums(tmp_path / "set") == shard_checksums(flat_clocks)

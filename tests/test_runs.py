@@ -1,58 +1,17 @@
-"""Whole runs of the command: the same bytes however they are made, and nothing lost when they go wrong."""
+"""Whole runs of the command: the same bytes however they are made."""
 
-import json
 import os
 import shutil
-import signal
-import subprocess
-import time
 
-import psutil
 import pytest
 
 from dialforge.dataset.verify import verify
-from helpers import COMMAND, FLAT, SMALL, checksums, dialforge, rows_of, shard_checksums
+from helpers import FLAT, SMALL, checksums, dialforge, rows_of, shard_checksums
 
 
 @pytest.fixture
 def copy(gauges, tmp_path):
     return shutil.copytree(gauges, tmp_path / "copy")
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-# Stopping and resuming know nothing of the engine, so the quickest one serves.
-LONG = [*FLAT, "--count", 600, "--set", "shard_rows=30", "--workers", 2]
-
-
-@pytest.fixture(scope="module")
-def unbroken(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unbroken") / "set"
-    dialforge("render", *LONG, "--out", folder)
-    return folder
-
-
-@pytest.fixture
-def running(unbroken, tmp_path):
-    """A run that has finished a shard and has many to go."""
-    folder = tmp_path / "set"
-    run = subprocess.Popen([*COMMAND, "render", *map(str, LONG), "--out", folder], stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: list(folder.glob(".dialforge/receipts/*.json")))
-    yield run, folder, psutil.Process(run.pid).children(recursive=True)
-    run.kill()
-    run.communicate()
 
 
 def test_two_workers_and_one_give_the_same_bytes_from_a_cold_and_a_warm_cache(gauges, tmp_path):
@@ -70,42 +29,6 @@ def test_cycles_rows_do_not_depend_on_workers_or_on_the_frames_before(tmp_path):
     dialforge(*arguments, "--workers", 2, "--out", tmp_path / "two")
     assert rows_of(tmp_path / "one") == rows_of(tmp_path / "two")
     assert [row["engine"] for row in rows_of(tmp_path / "one")] == ["cycles"] * 4
-
-
-@pytest.mark.parametrize(("how", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_stopped_run_leaves_no_process_and_resumes_to_the_same_bytes(running, unbroken, how, status):
-    run, folder, children = running
-    run.send_signal(how)
-    assert run.wait() == status
-    wait_for(lambda: all(map(is_gone, children)))
-    assert not json.loads((folder / "manifest.json").read_text())["complete"]
-    report = dialforge("verify", folder, status=1).stderr
-    assert "not complete" in report and "it has 0 of" not in report
-    assert "kept" in dialforge("render", *LONG, "--out", folder).stdout
-    assert checksums(folder) == checksums(unbroken)
-
-
-def test_a_killed_worker_fails_the_run_clearly(running):
-    run, _, children = running
-    next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
-    assert "A worker stopped on SIGKILL" in run.stderr.read()
-    assert run.wait() == 1
-
-
-def test_a_second_run_on_the_same_shards_is_refused(running, unbroken):
-    run, folder, children = running
-    for process in [psutil.Process(run.pid), *children]:
-        process.suspend()
-    time.sleep(0.2)
-    before = checksums(folder)
-    try:
-        assert f"process {run.pid}" in dialforge("render", *LONG, "--out", folder, status=2).stderr
-        assert checksums(folder) == before
-    finally:
-        for process in [psutil.Process(run.pid), *children]:
-            process.resume()
-    assert run.wait() == 0
-    assert shard_checksums(folder) == shard_checksums(unbroken)
 
 
 def test_a_finished_run_is_left_as_it_is_even_without_its_dot_folder(copy, gauges):

@@ -1,13 +1,13 @@
 """One HTML page that shows a dataset and needs nothing else."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from dialforge import pages
 from dialforge.dataset.reader import Dataset, members
 from dialforge.dataset.schema import Row
 from dialforge.dataset.shards import read_row_group, row_group_sizes
 from dialforge.dataset.statistics import histograms
+from dialforge.places import Place
 
 GALLERY_PICTURES = 240
 _RUN = 8  # neighbouring rows show different plates, so the gallery takes short runs of them
@@ -17,7 +17,7 @@ _FILTERS = ("split", "instrument", "family", "condition", "view_bucket", "illum_
 _OF_THE_ROW = ("state_gap", "margin", "negative_look", "rejected")
 
 
-def write_page(dataset: Dataset, path: Path) -> None:
+def write_page(dataset: Dataset, path: Place) -> None:
     pages.require_html(path)
     manifest = dataset.manifest
     data = {

@@ -1,7 +1,6 @@
 """`manifest.json`: what a dataset holds, and all that it was made from."""
 
 import json
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from dialforge.dataset.schema import FORMAT_VERSION
 from dialforge.errors import InputError
 from dialforge.files import write_atomically
+from dialforge.places import Place
 
 MANIFEST = "manifest.json"
 
@@ -48,11 +48,11 @@ class Manifest(BaseModel):
     credits: list[Credit] = []
     shards: list[Shard] = []
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Place) -> None:
         write_atomically(folder / MANIFEST, self.model_dump_json(indent=1) + "\n")
 
 
-def load_manifest(folder: Path) -> Manifest:
+def load_manifest(folder: Place) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         problem = f"has no {MANIFEST}, so it is not a dialforge dataset" if folder.exists() else "does not exist"

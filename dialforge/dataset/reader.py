@@ -1,10 +1,10 @@
 """Read a dataset folder."""
 
 import io
+import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from PIL import Image
 
@@ -13,16 +13,18 @@ from dialforge.dataset.manifest import Manifest, Shard
 from dialforge.dataset.schema import Row, is_image_column
 from dialforge.dataset.shards import read_shard
 from dialforge.errors import IncompleteDatasetWarning, InputError, suggest
+from dialforge.places import Place, locate
 from dialforge.sampling.pairs import ROLES
 
 
 @dataclass(frozen=True)
 class Dataset:
-    folder: Path
+    folder: Place
     manifest: Manifest
 
     @staticmethod
-    def open(folder: Path) -> "Dataset":
+    def open(given: str | os.PathLike[str] | Place) -> "Dataset":
+        folder = locate(given)
         manifest = Ledger(folder).current_manifest()
         if not manifest.complete:
             message = f"{folder} is not complete. Only the {manifest.rows:,} rows of its finished shards are read."

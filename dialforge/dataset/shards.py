@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +10,7 @@ import pyarrow.parquet as pq
 from dialforge.dataset.schema import IMAGE, Row
 from dialforge.errors import InputError, suggest
 from dialforge.files import atomically
+from dialforge.places import ObjectPath, Place
 
 ROW_GROUP_ROWS = 100
 
@@ -19,7 +19,7 @@ def shard_name(split: str, number: int) -> str:
     return f"{split}-{number:05d}.parquet"
 
 
-def write_shard(path: Path, schema: Any, row_groups: Iterable[Sequence[Row]]) -> int:
+def write_shard(path: Place, schema: Any, row_groups: Iterable[Sequence[Row]]) -> int:
     """The file appears whole or not at all. Returns the number of rows."""
     rows = 0
     # Dictionaries and statistics help with the short columns, and only bloat a file with the long ones.
@@ -32,38 +32,38 @@ def write_shard(path: Path, schema: Any, row_groups: Iterable[Sequence[Row]]) ->
     return rows
 
 
-def read_shard(path: Path, columns: Sequence[str] | None = None) -> Iterator[Row]:
+def read_shard(path: Place, columns: Sequence[str] | None = None) -> Iterator[Row]:
     with _opened(path, columns) as file:
         # Whole-file batch readers hold on to what they have read.
         for group in range(file.num_row_groups):
             yield from file.read_row_group(group, columns, use_threads=False).to_pylist()
 
 
-def read_row_group(path: Path, group: int, columns: Sequence[str] | None = None) -> list[Row]:
+def read_row_group(path: Place, group: int, columns: Sequence[str] | None = None) -> list[Row]:
     rows: list[Row] = read_group_table(path, group, columns).to_pylist()
     return rows
 
 
-def read_group_table(path: Path, group: int, columns: Sequence[str] | None = None) -> Any:
+def read_group_table(path: Place, group: int, columns: Sequence[str] | None = None) -> Any:
     with _opened(path, columns) as file:
         return file.read_row_group(group, columns, use_threads=False)
 
 
-def read_columns(path: Path, columns: Sequence[str]) -> Any:
+def read_columns(path: Place, columns: Sequence[str]) -> Any:
     """The whole shard as an Arrow table, for columns that are small."""
     with _opened(path, columns) as file:
         return file.read(columns)
 
 
-def row_group_sizes(path: Path) -> list[int]:
+def row_group_sizes(path: Place) -> list[int]:
     with _opened(path) as file:
         return [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
 
 
 @contextmanager
-def _opened(path: Path, columns: Sequence[str] | None = None) -> Iterator[Any]:
+def _opened(path: Place, columns: Sequence[str] | None = None) -> Iterator[Any]:
     try:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path.open() if isinstance(path, ObjectPath) else path) as file:
             # Arrow would leave an unknown column out without a word.
             for name in columns or ():
                 if name.partition(".")[0] not in file.schema_arrow.names:

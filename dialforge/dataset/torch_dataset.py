@@ -3,7 +3,6 @@
 import os
 import random
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from dialforge.dataset.reader import Dataset, decoded
@@ -43,7 +42,7 @@ class TorchDataset(IterableDataset[Any]):
         rank: int | None = None,
         world_size: int | None = None,
     ) -> None:
-        dataset = Dataset.open(Path(folder))
+        dataset = Dataset.open(folder)
         paths = [dataset.folder / shard.path for shard in dataset.shards(split)]
         self._groups = [(path, group, rows) for path in paths for group, rows in enumerate(row_group_sizes(path))]
         self._columns, self._transform = columns, transform

@@ -1,14 +1,13 @@
 """Check a dataset folder against its manifest."""
 
 from dataclasses import dataclass
-from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from dialforge.dataset.ledger import Ledger
 from dialforge.dataset.manifest import Manifest, Shard
+from dialforge.dataset.shards import row_group_sizes
+from dialforge.errors import InputError
 from dialforge.files import sha256_of
+from dialforge.places import Place
 
 
 @dataclass(frozen=True)
@@ -17,18 +16,18 @@ class Findings:
     problems: list[str]
 
 
-def is_intact(folder: Path, shard: Shard) -> bool:
+def is_intact(folder: Place, shard: Shard) -> bool:
     path = folder / shard.path
     return path.is_file() and path.stat().st_size == shard.bytes and sha256_of(path) == shard.sha256
 
 
-def foreign_files(folder: Path, expected: set[str]) -> list[str]:
+def foreign_files(folder: Place, expected: set[str]) -> list[str]:
     """Anything else in `data` would be read as rows by some reader. Dot-files are skipped by all."""
     paths = (f"data/{path.name}" for path in (folder / "data").glob("*") if not path.name.startswith("."))
     return sorted(path for path in paths if path not in expected)
 
 
-def verify(folder: Path) -> Findings:
+def verify(folder: Place) -> Findings:
     manifest = Ledger(folder).current_manifest()
     by_checksum = {shard.sha256: shard.path for shard in manifest.shards}
     problems = [problem for shard in manifest.shards if (problem := _check(folder, shard, by_checksum))]
@@ -47,7 +46,7 @@ def verify(folder: Path) -> Findings:
     return Findings(manifest, problems)
 
 
-def _check(folder: Path, shard: Shard, by_checksum: dict[str, str]) -> str | None:
+def _check(folder: Place, shard: Shard, by_checksum: dict[str, str]) -> str | None:
     path = folder / shard.path
     if not path.is_file():
         return f"{shard.path} is missing."
@@ -55,8 +54,8 @@ def _check(folder: Path, shard: Shard, by_checksum: dict[str, str]) -> str | Non
     if checksum in by_checksum and checksum != shard.sha256:
         return f"{shard.path} is swapped: it holds what {by_checksum[checksum]} should."
     try:
-        rows = pq.read_metadata(path).num_rows
-    except (pa.ArrowException, OSError):
+        rows = sum(row_group_sizes(path))
+    except InputError:
         size = path.stat().st_size
         damage = f"truncated: it has {size:,} of {shard.bytes:,} bytes" if size < shard.bytes else "damaged"
         return f"{shard.path} is {damage}."

@@ -15,3 +15,7 @@ class Device:
     @property
     def is_gpu(self) -> bool:
         return self.backend != "CPU"
+
+    @property
+    def label(self) -> str:
+        return f"{self.backend}: {self.name}" if self.is_gpu else self.backend

@@ -6,6 +6,7 @@ from typing import get_args
 
 from dialforge.engines.devices import Device
 from dialforge.engines.photo import Engine, ExactEngine
+from dialforge.engines.plates.cache import Supply
 from dialforge.engines.system import require_blender, require_extra
 from dialforge.errors import InputError, suggest
 from dialforge.sampling import recipe
@@ -18,9 +19,10 @@ def open_engine(
     plate_detail: float = 1.0,
     on_bake: Callable[[], None] = lambda: None,
     ctrlclock: CtrlClockSettings | None = None,
+    supply: Supply | None = None,
 ) -> Engine:
     if name != "ctrlclock":
-        return _open_exact(name, device, plate_detail, on_bake)
+        return _open_exact(name, device, plate_detail, on_bake, supply)
     require_extra("diffusion")
     from dialforge.engines.ctrlclock.engine import CtrlClockEngine
     from dialforge.engines.ctrlclock.pipeline import Painter
@@ -28,14 +30,16 @@ def open_engine(
     @cache
     def source(name: str) -> ExactEngine:
         if name == "opencv":
-            return _open_exact("synclock", device, plate_detail, on_bake)
-        return _open_exact(name, _same_card_in_cycles(device), plate_detail, on_bake)
+            return _open_exact("synclock", device, plate_detail, on_bake, supply)
+        return _open_exact(name, _same_card_in_cycles(device), plate_detail, on_bake, supply)
 
     settings = ctrlclock or CtrlClockSettings()
     return CtrlClockEngine(source, Painter(device, settings.batch, settings.offload).paint, settings.batch)
 
 
-def _open_exact(name: str, device: Device, plate_detail: float, on_bake: Callable[[], None]) -> ExactEngine:
+def _open_exact(
+    name: str, device: Device, plate_detail: float, on_bake: Callable[[], None], supply: Supply | None
+) -> ExactEngine:
     if name == "synclock":
         from dialforge.engines.synclock.engine import SynClockEngine
 
@@ -48,7 +52,7 @@ def _open_exact(name: str, device: Device, plate_detail: float, on_bake: Callabl
     if name == "plates":
         from dialforge.engines.plates.engine import PlatesEngine
 
-        return TracedEngine(PlatesEngine(device, detail=plate_detail, on_bake=on_bake))
+        return TracedEngine(PlatesEngine(device, supply, plate_detail, on_bake))
     from dialforge.engines.blender.cycles import CyclesEngine
 
     return TracedEngine(CyclesEngine(device))

@@ -26,6 +26,7 @@ _SYSTEM_LIBRARIES = {
 _EXTRAS = {
     "diffusion": ("torch", "transformers", "accelerate", "diffusers", "controlnet-aux"),
     "eval": ("torch", "torchvision", "transformers", "accelerate", "scikit-learn", "timm"),
+    "ray": ("ray",),
     "train": ("torch", "torchvision", "transformers", "scikit-learn", "timm", "trl", "peft", "tensorboard"),
 }
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,18 +15,19 @@ from dialforge.dataset.reader import Dataset
 from dialforge.dataset.shards import read_columns, read_row_group, row_group_sizes
 from dialforge.errors import InputError
 from dialforge.files import short_hash
+from dialforge.places import Place
 
 
-class Place(NamedTuple):
+class Cell(NamedTuple):
     """Where a sample's picture is."""
 
-    shard: Path
+    shard: Place
     group: int
     column: str
     row: int
 
 
-def images_at(places: Iterable[Place]) -> Iterator[bytes]:
+def images_at(places: Iterable[Cell]) -> Iterator[bytes]:
     """Each run of places in one row group costs one read."""
     for (shard, group), run in groupby(places, key=lambda place: place[:2]):
         wanted = list(run)
@@ -44,12 +44,12 @@ class Cases:
     rows: Array  # of the split, rising
 
     @staticmethod
-    def open(folder: Path, split: str | None, limit: int | None, preferred: str = "test") -> "Cases":
+    def open(folder: Place, split: str | None, limit: int | None, preferred: str = "test") -> "Cases":
         dataset = Dataset.open(folder)
         split = split.lower() if split else preferred if preferred in dataset.splits else None
         total = sum(shard.rows for shard in dataset.shards(split))
         if not total:
-            raise InputError(f"{folder} has no finished shard yet. Finish it first.")
+            raise InputError(f"{dataset.folder} has no finished shard yet. Finish it first.")
         # Not every nth row, which would keep meeting the same plates.
         rows = np.sort(np.random.RandomState(0).permutation(total)[:limit]) if limit else np.arange(total)
         return Cases(dataset, split, rows)
@@ -120,23 +120,23 @@ class Cases:
     def extras(self) -> list[dict[str, Any]]:
         return [json.loads(text or "{}") for text in self.values("extra")]
 
-    def place(self, sample: int) -> Place:
+    def place(self, sample: int) -> Cell:
         row, member = divmod(sample, self.members)
         starts, groups = self._row_groups
         at = int(np.searchsorted(starts, self.rows[row], side="right")) - 1
         column = f"{self.dataset.roles[member]}_image" if self.dataset.roles else "image"
-        return Place(*groups[at], column, int(self.rows[row] - starts[at]))
+        return Cell(*groups[at], column, int(self.rows[row] - starts[at]))
 
     @cached_property
     def _columns(self) -> dict[str, Any]:
         return {}
 
     @property
-    def _paths(self) -> list[Path]:
+    def _paths(self) -> list[Place]:
         return [self.dataset.folder / shard.path for shard in self.dataset.shards(self.split)]
 
     @cached_property
-    def _row_groups(self) -> tuple[Array, list[tuple[Path, int]]]:
+    def _row_groups(self) -> tuple[Array, list[tuple[Place, int]]]:
         sizes = {(path, group): size for path in self._paths for group, size in enumerate(row_group_sizes(path))}
         return np.cumsum([0, *sizes.values()]), list(sizes)
 

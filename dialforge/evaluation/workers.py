@@ -11,9 +11,10 @@ from dialforge.arrays import Array
 from dialforge.engines.devices import Device
 from dialforge.engines.system import keep_tqdm_in_process
 from dialforge.errors import InputError
-from dialforge.evaluation.cases import Cases, Place, images_at
+from dialforge.evaluation.cases import Cases, Cell, images_at
 from dialforge.factory.hardware import NO_CUDA, DeviceChoice, Hardware, count_cards, cuda_cards
-from dialforge.factory.pool import Notify, Seat, call_in_child, run_tasks
+from dialforge.factory.pool import Notify, call_in_child, run_tasks
+from dialforge.factory.worker import Seat
 from dialforge.models.questions import Dial, Question, Reply, filled
 from dialforge.models.source import ModelSource
 
@@ -24,7 +25,7 @@ class Asking(NamedTuple):
     """A question whose picture is still on disk."""
 
     id: str
-    place: Place
+    place: Cell
     prompt: str
     dial: Dial | None = None
 

@@ -13,7 +13,8 @@ from typing import Literal, get_args
 from dialforge.engines.devices import Device
 from dialforge.engines.system import require_blender, require_extra
 from dialforge.errors import InputError, suggest
-from dialforge.factory.pool import Seat, call_in_child
+from dialforge.factory.pool import call_in_child
+from dialforge.factory.worker import Seat
 
 DeviceChoice = Literal["auto", "cpu", "gpu"]
 MAX_WORKERS = 1024
@@ -23,13 +24,13 @@ _CYCLES_WORKERS_PER_GPU = 2  # one builds its scene while the other renders
 _CGROUP = Path("/sys/fs/cgroup")
 
 
-def _allowed_cores() -> list[int]:
+def allowed_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
 
 
 def usable_cores() -> int:
     """A container sees all of its host's cores, whatever its quota."""
-    cores = len(_allowed_cores())
+    cores = len(allowed_cores())
     for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         with suppress(OSError, ValueError):
             quota, period = map(int, " ".join((_CGROUP / name).read_text() for name in files).split())
@@ -46,6 +47,10 @@ def usable_memory() -> float:
         with suppress(OSError, ValueError):
             limits.append(int((_CGROUP / name).read_text()))
     return min(limits)
+
+
+def usual_workers() -> int:
+    return max(1, int(min(usable_cores(), usable_memory() / _WORKER_BYTES)))
 
 
 def gpus_of_this_process(engine: str) -> list[Device]:
@@ -82,6 +87,11 @@ def find_gpus(engine: str) -> list[Device]:
     return call_in_child(partial(gpus_of_this_process, engine))
 
 
+def check_workers(workers: int | None) -> None:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+
+
 def choose_gpus(device: DeviceChoice, engine: str, find: Callable[[str], list[Device]]) -> tuple[Device, ...]:
     if device not in get_args(DeviceChoice):
         raise InputError(f"'{device}' is not a device. {suggest(device, get_args(DeviceChoice))}")
@@ -111,10 +121,9 @@ class Hardware:
 
     @staticmethod
     def choose(device: DeviceChoice, workers: int | None, engine: str) -> "Hardware":
-        if workers is not None and not 1 <= workers <= MAX_WORKERS:
-            raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+        check_workers(workers)
         gpus = choose_gpus(device, engine, find_gpus)
-        usual = max(1, int(min(usable_cores(), usable_memory() / _WORKER_BYTES)))
+        usual = usual_workers()
         if gpus and engine == "cycles":
             usual = min(usual, _CYCLES_WORKERS_PER_GPU * len(gpus))
         if engine == "ctrlclock":
@@ -123,7 +132,7 @@ class Hardware:
 
     def seats(self, tasks: int) -> list[Seat]:
         count = min(self.workers, tasks)
-        allowed, cores = _allowed_cores(), usable_cores()
+        allowed, cores = allowed_cores(), usable_cores()
         seats = []
         for number in range(count):
             first, stop = number * cores // count, (number + 1) * cores // count

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dialforge.dataset.shards import shard_name
 from dialforge.errors import InputError
 from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.schedule import Schedule
 
 MAX_SHARDS = 100_000
 MAX_SHARD_BYTES = 500_000_000
@@ -26,6 +27,15 @@ class ShardTask(NamedTuple):
         return self.stop - self.start
 
 
+class Part(NamedTuple):
+    number: int = 0
+    of: int = 1
+
+    def share(self, tasks: list[ShardTask]) -> list[ShardTask]:
+        """Shards that follow each other, so that parts have few plates in common."""
+        return tasks[len(tasks) * self.number // self.of : len(tasks) * (self.number + 1) // self.of]
+
+
 def most_row_bytes(recipe: Recipe, pictures: int = 1) -> int:
     """More than a row takes even when it is full of noise."""
     is_lean = recipe.image_format == "jpeg" and recipe.appearance.jpeg_quality[1] <= 95
@@ -35,7 +45,11 @@ def most_row_bytes(recipe: Recipe, pictures: int = 1) -> int:
 def default_shard_rows(recipe: Recipe, workers: int, recipes: int, pictures: int) -> int:
     fitting = MAX_SHARD_BYTES // most_row_bytes(recipe, pictures)
     longest = max(_LONGEST_SHARD, -(-recipe.count // MAX_SHARDS))
-    return max(1, min(recipe.count // -(-max(_FEWEST_SHARDS, workers) // recipes), fitting, longest))
+    even = recipe.count // -(-max(_FEWEST_SHARDS, workers) // recipes)
+    rows, window = max(1, min(even, fitting, longest)), Schedule.of(recipe.plates).window_rows
+    # The shards of a long run end where their plates do, so that none is wanted again much later or elsewhere.
+    aligned = rows // window * window
+    return aligned if rows < even and aligned * MAX_SHARDS >= recipe.count else rows
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from dialforge.engines.system import version_of
 from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.draw_flat_style import HERSHEY
 from dialforge.sampling.recipe import Recipe
-from dialforge.sampling.resources import content_hash, font_file, hdri_path
+from dialforge.sampling.resources import content_hash, font_file, hdri_path, own_file
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Font
 from dialforge.version import __version__
@@ -22,10 +22,19 @@ _OF_DIFFUSION = ("controlnet-aux", "diffusers", "torch", "transformers")
 _HERSHEY = Credit(kind="font", name="Hershey", author="A. V. Hershey; as built into OpenCV", licence="Apache-2.0")
 
 
+def _used(recipe: Recipe) -> tuple[str, ...]:
+    return _LIBRARIES + _OF_BLENDER * (recipe.drawn_by != "synclock") + _OF_DIFFUSION * (recipe.engine == "ctrlclock")
+
+
 def versions(recipe: Recipe) -> dict[str, str]:
-    used = _LIBRARIES + _OF_BLENDER * (recipe.drawn_by != "synclock") + _OF_DIFFUSION * (recipe.engine == "ctrlclock")
-    libraries = {name: version for name in sorted(used) if (version := version_of(name))}
-    return {"dialforge": __version__, "python": platform.python_version(), **libraries}
+    installed = {name: version for name in sorted(_used(recipe)) if (version := version_of(name))}
+    return {"dialforge": __version__, "python": platform.python_version(), **installed}
+
+
+def libraries(recipe: Recipe, catalog: Catalog) -> list[str]:
+    """The packages that its rows depend on, fonts included."""
+    fonts = {font.package for font in catalog.sections.fonts.values()} - catalog.files.keys()
+    return [*_used(recipe), *(f"fontpkg-{name}" for name in sorted(fonts) if recipe.drawn_by != "synclock")]
 
 
 def content_hashes(catalog: Catalog, drawn_by: str) -> dict[str, str]:
@@ -34,7 +43,8 @@ def content_hashes(catalog: Catalog, drawn_by: str) -> dict[str, str]:
     fonts = (Font(font.package, weight) for font in catalog.sections.fonts.values() for weight in font.weights)
     files = [("fonts", font_file(font).path) for font in fonts]
     files += [("hdris", hdri_path(hdri.blender)) for hdri in catalog.sections.hdris.values()]
-    return catalog.hashes | {f"{kind}/{path.name}": content_hash(path) for kind, path in files}
+    own = {own_file(name) for name in catalog.files}
+    return catalog.hashes | {f"{kind}/{path.name}": content_hash(path) for kind, path in files if path not in own}
 
 
 class Usage:

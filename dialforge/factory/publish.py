@@ -15,11 +15,12 @@ from dialforge.factory.jobs import Job
 from dialforge.factory.plan import Plan
 from dialforge.factory.provenance import content_hashes, in_order, versions
 from dialforge.files import write_atomically
+from dialforge.places import Place
 from dialforge.sampling.benchmark import BENCHMARK_VERSION
 from dialforge.sampling.pairs import ROLES
 
 
-def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path) -> Manifest:
+def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Place) -> Manifest:
     ordered = [receipts[path] for path in sorted(receipts)]
     rows = sum(receipt.shard.rows for receipt in ordered)
     manifest = Manifest(
@@ -43,7 +44,7 @@ def publish(job: Job, plan: Plan, receipts: Mapping[str, Receipt], folder: Path)
     return manifest
 
 
-def _preview(manifest: Manifest, folder: Path) -> bytes:
+def _preview(manifest: Manifest, folder: Place) -> bytes:
     """A run of rows from each of a few shards spread over the dataset, which shows the most plates."""
     shards, rows = manifest.shards, SHEET_TILES // len(ROLES.get(manifest.kind, [""]))
     count = min(len(shards), max(3, len(manifest.recipes), -(-rows // max(shard.rows for shard in shards))))
@@ -54,8 +55,9 @@ def _preview(manifest: Manifest, folder: Path) -> bytes:
     return contact_sheet([tile for row in islice(chosen, rows) for tile in tiles_of(row)])
 
 
-def withdraw(folder: Path) -> None:
+def withdraw(folder: Place) -> None:
     """Remove what `publish` wrote for a dataset without a shard, so that a mended recipe can have the folder."""
     for name in (MANIFEST, "README.md"):
         (folder / name).unlink(missing_ok=True)
-    shutil.rmtree(folder / "data", ignore_errors=True)
+    if isinstance(folder, Path):
+        shutil.rmtree(folder / "data", ignore_errors=True)

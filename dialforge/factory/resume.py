@@ -1,19 +1,19 @@
 """Decide whether a job may write into a folder, and which of its shards are already there."""
 
 import json
-from collections.abc import Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dialforge.dataset.ledger import LEDGER, Ledger, Receipt
-from dialforge.dataset.manifest import MANIFEST, Manifest, load_manifest
+from dialforge.dataset.manifest import MANIFEST, Manifest, Shard, load_manifest
 from dialforge.dataset.reader import members
 from dialforge.dataset.shards import read_shard
 from dialforge.dataset.verify import foreign_files, is_intact
 from dialforge.errors import InputError
 from dialforge.factory.jobs import Job
-from dialforge.factory.plan import Plan, default_shard_rows
+from dialforge.factory.plan import Plan, ShardTask, default_shard_rows
 from dialforge.factory.provenance import Usage, content_hashes, versions
+from dialforge.places import ObjectPath, Place
 from dialforge.sampling.spec import Spec
 
 # A change in one of these changes what a row shows. Other libraries may move a few bits.
@@ -21,7 +21,7 @@ _BINDING_VERSIONS = ("dialforge", "bpy")
 _ELSEWHERE = "Nothing was changed. Choose another --out"
 
 
-def settle_plan(job: Job, folder: Path, workers: int) -> tuple[Plan, Manifest | None]:
+def settle_plan(job: Job, folder: Place, workers: int) -> tuple[Plan, Manifest | None]:
     """The plan, and the manifest of the dataset that it continues. It writes nothing, so a refusal harms nothing."""
     stored = _stored_manifest(folder)
     if stored:
@@ -40,37 +40,42 @@ def settle_plan(job: Job, folder: Path, workers: int) -> tuple[Plan, Manifest | 
     return plan, stored
 
 
-def finished_shards(plan: Plan, job: Job, stored: Manifest | None, ledger: Ledger) -> dict[str, Receipt]:
-    """Those that are whole and as long as the plan wants. Any other is rendered again."""
-    listed = {shard.path: shard for shard in stored.shards} if stored else {}
-    finished = {}
-    for task in plan.tasks():
-        receipt = ledger.receipt(task.path)
-        shard = receipt.shard if receipt else listed.get(task.path)
-        if shard and shard.rows == task.rows and is_intact(ledger.folder, shard):
-            if not receipt:
-                # The dataset was copied without its dot-folder.
-                usage = Usage()
-                for row in read_shard(ledger.folder / task.path):
-                    usage.add(row, (Spec.from_json(sample["spec"]) for sample in members(row)))
-                ledger.record(receipt := usage.receipt(shard, job.catalog))
-            finished[task.path] = receipt
-    return finished
+def finished_shards(own: Sequence[ShardTask], job: Job, stored: Manifest | None, ledger: Ledger) -> dict[str, Receipt]:
+    """Those among `own` that are whole and as long as the plan wants. Any other is rendered again."""
+    folder, receipts, checked = ledger.folder, ledger.receipts(), set()
+    # The dataset was copied without its dot-folder.
+    for shard in stored.shards if stored else ():
+        if shard.path not in receipts and is_intact(folder, shard):
+            usage = Usage()
+            for row in read_shard(folder / shard.path):
+                usage.add(row, (Spec.from_json(sample["spec"]) for sample in members(row)))
+            receipts[shard.path] = usage.receipt(shard, job.catalog)
+            ledger.record(receipts[shard.path])
+            checked.add(shard.path)
+
+    def is_whole(shard: Shard) -> bool:
+        # A store keeps checksums of its own, and fetching all of a dataset could take hours.
+        if isinstance(folder, ObjectPath):
+            return (folder / shard.path).stat().st_size == shard.bytes
+        return shard.path in checked or is_intact(folder, shard)
+
+    found = ((task, receipts[task.path]) for task in own if task.path in receipts)
+    return {task.path: one for task, one in found if one.shard.rows == task.rows and is_whole(one.shard)}
 
 
-def _stored_manifest(folder: Path) -> Manifest | None:
+def _stored_manifest(folder: Place) -> Manifest | None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. {_ELSEWHERE}.")
     if (folder / MANIFEST).exists():
         return load_manifest(folder)
     if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise InputError(f"{folder} is not empty, and is not a dialforge dataset. {_ELSEWHERE}.")
-    if any((folder / LEDGER).glob("receipts/*")):
+    if any((folder / LEDGER / "receipts").glob("*")):
         raise InputError(f"{folder} holds a {LEDGER} folder from another dataset. {_ELSEWHERE}, or remove that.")
     return None
 
 
-def _refuse_other_rows(job: Job, stored: Manifest, folder: Path) -> None:
+def _refuse_other_rows(job: Job, stored: Manifest, folder: Place) -> None:
     if stored.imported_from:
         raise InputError(f"{folder} holds imported photographs. {_ELSEWHERE}.")
     if (stored.kind, len(stored.recipes)) != (job.kind, len(job.recipes)):
@@ -102,11 +107,11 @@ def _changes(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str = ""
             yield f"{prefix}{key} was {was}, now {becomes}"
 
 
-def _refuse_to_lose_rows(plan: Plan, stored: Manifest, folder: Path) -> None:
+def _refuse_to_lose_rows(plan: Plan, stored: Manifest, folder: Place) -> None:
     planned = {task.path: task.rows for task in plan.tasks()}
-    ledger, listed = Ledger(folder), {shard.path: shard for shard in stored.shards}
+    receipts, listed = Ledger(folder).receipts(), {shard.path: shard for shard in stored.shards}
     for path in sorted(listed.keys() | set(foreign_files(folder, set()))):
-        receipt = ledger.receipt(path)
+        receipt = receipts.get(path)
         shard = receipt.shard if receipt else listed.get(path)
         if shard and shard.rows > planned.get(path, 0):
             count = stored.recipes[0]["count"]

@@ -1,19 +1,22 @@
-"""Make a dataset, or finish one."""
+"""Make a dataset or a part of it, or finish one."""
 
 import time
+import warnings
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-from dialforge.dataset.ledger import Ledger
+from dialforge.dataset.ledger import Ledger, Receipt
 from dialforge.dataset.manifest import Manifest
+from dialforge.engines.plates.cache import PlateCache
 from dialforge.errors import DialforgeError
-from dialforge.factory.hardware import DeviceChoice, Hardware
-from dialforge.factory.jobs import Job, Progress, ShardWork
-from dialforge.factory.pool import run_tasks
+from dialforge.factory.dispatch import Dispatch
+from dialforge.factory.execution import Execution, workforce
+from dialforge.factory.jobs import Job, Progress
+from dialforge.factory.plan import Plan, ShardTask
 from dialforge.factory.publish import publish, withdraw
 from dialforge.factory.resume import finished_shards, settle_plan
+from dialforge.places import Place
 
 
 @dataclass(frozen=True)
@@ -24,48 +27,62 @@ class Summary:
     seconds: float
 
 
-def run_job(
-    job: Job,
-    folder: Path,
-    device: DeviceChoice = "auto",
-    workers: int | None = None,
-    on_progress: Callable[[Progress], None] = lambda _: None,
-) -> Summary:
-    started = time.monotonic()
+def run_job(job: Job, folder: Place, execution: Execution, on_progress: Callable[[Progress], None]) -> Summary:
+    started, ledger, part = time.monotonic(), Ledger(folder), execution.part
     # Every refusal that can be known comes before the first write.
     job.check()
-    settle_plan(job, folder, workers or 1)
-    hardware = Hardware.choose(device, workers, job.engine)
+    settle_plan(job, folder, 1)
     if job.recipes[0].drawn_by == "plates":
-        from dialforge.engines.plates.cache import PlateCache
-
         PlateCache()
-    plan, _ = settle_plan(job, folder, hardware.workers)
-    ledger = Ledger(folder)
-    with ledger.claim([task.path for task in plan.tasks()]):
-        # Until the manifest is written, a run with another recipe could still take the folder.
-        with ledger.exclusive():
-            plan, stored = settle_plan(job, folder, hardware.workers)
-            receipts = finished_shards(plan, job, stored, ledger)
-            tasks = [task for task in plan.tasks() if task.path not in receipts]
-            if tasks:
-                publish(job, plan, receipts, folder)
+    with workforce(job, execution, _warn) as force:
+        spread = execution.shards_for(force.size)
+        plan, _ = settle_plan(job, folder, spread)
+        own = part.share(list(plan.tasks()))
+        with ledger.claim([task.path for task in own]):
+            # Until the manifest is written, a run with another recipe could still take the folder.
+            with ledger.exclusive():
+                settled, stored = settle_plan(job, folder, spread)
+                if settled != plan:
+                    raise DialforgeError(f"Another run has just begun {folder} with other shards. Run this again.")
+                if not stored:
+                    publish(job, plan, {}, folder)
                 (folder / "data").mkdir(exist_ok=True)
-        progress = Progress(plan.rows, plan.rows - sum(task.rows for task in tasks), on_progress)
-        seats = hardware.seats(len(tasks))
+            receipts = finished_shards(own, job, stored, ledger)
+            tasks = [task for task in own if task.path not in receipts]
+            if tasks and stored:
+                _publish_all(job, plan, own, receipts, ledger)
+            total = sum(task.rows for task in own)
+            on_progress(progress := Progress(total, total - sum(task.rows for task in tasks), on_progress))
+            try:
+                workers = Dispatch(job, ledger, force, receipts).run(tasks, progress, _warn)
+            except BaseException as error:
+                with suppress(OSError, DialforgeError):
+                    is_new = not stored and part.of == 1 and not any((folder / "data").glob("*.parquet"))
+                    if is_new and isinstance(error, DialforgeError):
+                        withdraw(folder)
+                    else:
+                        _publish_all(job, plan, own, receipts, ledger)
+                raise
+            manifest = _publish_all(job, plan, own, receipts, ledger)
+    return Summary(manifest, progress, workers, time.monotonic() - started)
 
-        on_progress(progress)
-        try:
-            with closing(run_tasks(ShardWork(job, folder), tasks, seats, progress.advance)) as results:
-                for receipt in results:
-                    ledger.record(receipt)
-                    receipts[receipt.shard.path] = receipt
-        except BaseException as error:
-            with suppress(OSError):
-                if isinstance(error, DialforgeError) and not stored and not any(folder.glob("data/*.parquet")):
-                    withdraw(folder)
-                else:
-                    publish(job, plan, receipts, folder)
-            raise
-        manifest = publish(job, plan, receipts, folder)
-    return Summary(manifest, progress, len(seats), time.monotonic() - started)
+
+def _publish_all(job: Job, plan: Plan, own: list[ShardTask], receipts: dict[str, Receipt], ledger: Ledger) -> Manifest:
+    """With the shards that other parts have finished."""
+    mine = {task.path for task in own}
+    planned = {task.path: task.rows for task in plan.tasks() if task.path not in mine}
+
+    def others() -> dict[str, Receipt]:
+        found = ledger.receipts(but=mine) if planned else {}
+        return {path: receipt for path, receipt in found.items() if receipt.shard.rows == planned.get(path)}
+
+    with ledger.exclusive():
+        manifest = publish(job, plan, (seen := others()) | receipts, ledger.folder)
+        # An object store has no lock, so this may just have overwritten the manifest of a part that finished later.
+        while not manifest.complete and len(now := others()) > len(seen):
+            manifest = publish(job, plan, (seen := now) | receipts, ledger.folder)
+    return manifest
+
+
+def _warn(text: str) -> None:
+    warnings.warn(text, stacklevel=1)

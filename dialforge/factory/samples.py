@@ -1,7 +1,7 @@
 """Photograph Specs, and draw again until they can be read."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from dialforge.engines.photo import Engine, Layout, encode
@@ -20,19 +20,25 @@ class Sample:
 
 
 def readable_samples(
-    indices: Iterable[int], plan: RowPlan, engine: Engine, faults: Counter[str]
+    indices: Iterable[int],
+    plan: RowPlan,
+    engine: Engine,
+    faults: Counter[str],
+    on_attempt: Callable[[int, int], None] | None = None,
 ) -> Iterator[tuple[int, list[Sample]]]:
     """For each index, the members of its first attempt in which all can be read. They come in no set order.
 
-    `faults` counts why attempts were thrown away.
+    `faults` counts why attempts were thrown away. With `on_attempt`, no work is done for a row before it is announced.
     """
     history: dict[int, list[str]] = {index: [] for index in indices}
     for attempt in range(plan.sampler.attempts):
         drawn = [(index, plan.specs(index, attempt)) for index in history]
         # Frames of one scene go together, which keeps its plate in the processor's cache or its geometry in Cycles.
         pending = dict(sorted(drawn, key=lambda row: row[1][0].plate_id or ""))
-        engine.prepare([spec for specs in pending.values() for spec in specs])
+        engine.prepare([] if on_attempt else [spec for specs in pending.values() for spec in specs])
         for index, specs in pending.items():
+            if on_attempt:
+                on_attempt(index, attempt)
             outcome = _photograph_all(specs, engine, attempt)
             if isinstance(outcome, str):
                 faults[outcome] += 1

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from dialforge.dataset.ledger import Receipt
 from dialforge.dataset.manifest import Shard
@@ -14,12 +15,20 @@ from dialforge.factory.provenance import Usage
 from dialforge.factory.samples import readable_samples
 from dialforge.factory.sources import RowSource
 from dialforge.files import sha256_of
+from dialforge.sampling.schedule import WINDOW_GROUPS
 
 _MOST_ROW_GROUP_BYTES = 80_000_000
+_ROWS_FOR_ALL_PLATES = 3 * WINDOW_GROUPS  # so many in a row show every regular plate of their window
+
+
+class Watch(NamedTuple):
+    on_row: Callable[[], None] = lambda: None
+    on_attempt: Callable[[int, int], None] | None = None
+    looks_ahead: bool = False  # so that others can bake the next plates meanwhile
 
 
 def render_shard(
-    task: ShardTask, source: RowSource, engine: Engine, folder: Path, device: str, on_row: Callable[[], None]
+    task: ShardTask, source: RowSource, engine: Engine, folder: Path, device: str, watch: Watch
 ) -> Receipt:
     faults: Counter[str] = Counter()
     usage = Usage()
@@ -30,9 +39,13 @@ def render_shard(
         for start in range(task.start, task.stop, group_rows):
             indices = range(start, min(task.stop, start + group_rows))
             made = {}
-            for index, samples in readable_samples(indices, source, engine, faults):
+            if watch.looks_ahead:
+                ahead = range(start + max(group_rows, source.sampler.schedule.window_rows), task.stop)
+                coming = [*indices[:_ROWS_FOR_ALL_PLATES], *ahead[:_ROWS_FOR_ALL_PLATES]]
+                engine.prepare([spec for index in coming for spec in source.specs(index, 0)])
+            for index, samples in readable_samples(indices, source, engine, faults, watch.on_attempt):
                 made[index] = samples
-                on_row()
+                watch.on_row()
             rows = [source.row(index, made[index]) for index in indices]
             for index, row in zip(indices, rows, strict=True):
                 usage.add(row, (sample.spec for sample in made[index]))

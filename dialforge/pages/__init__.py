@@ -13,17 +13,18 @@ from PIL import Image
 
 from dialforge.errors import InputError
 from dialforge.files import write_atomically
+from dialforge.places import Place
 
 _SCRIPTS = {"inspect": ("common", "inspect"), "report": ("common", "charts", "report")}
 _DATA_START = '<script type="application/json" id="data">'
 
 
-def require_html(path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm"):
+def require_html(path: Place) -> None:
+    if not path.name.lower().endswith((".html", ".htm")):
         raise InputError(f"--out {path}: name an .html file.")
 
 
-def write_page(name: str, data: object, path: Path) -> None:
+def write_page(name: str, data: object, path: Place) -> None:
     require_html(path)
     script = "\n".join(_part(f"{one}.js") for one in _SCRIPTS[name])
     # With no "<" in the data, nothing in it can end its element. The policy lets only our own script run.
@@ -34,7 +35,8 @@ def write_page(name: str, data: object, path: Path) -> None:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(path, Path):
+        path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, page)
 
 

@@ -145,7 +145,7 @@ class FontModel(Model):
 
 
 class HdriModel(Model):
-    blender: Annotated[str, Field(pattern=r"^[a-z]+\.exr$")]  # a file among Blender's studio lights
+    blender: Annotated[str, Field(pattern=r"^([a-z]+\.exr|own-\w+\.(exr|hdr))$")]  # one of Blender's studio lights
     credit: str
     licence: str
     reserved: bool = False

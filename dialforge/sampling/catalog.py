@@ -1,6 +1,7 @@
 """The catalogue: every YAML file of `scenes/`, `assets/` and the user's folders, checked as one whole."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dialforge.errors import InputError, suggest
+from dialforge.files import read_limited, short_hash
 from dialforge.sampling import yaml_text
 from dialforge.sampling.asset_models import (
     BezelModel,
@@ -26,8 +28,11 @@ from dialforge.sampling.asset_models import (
 from dialforge.sampling.family_models import FamilyModel, SettingModel
 from dialforge.sampling.fields import KeyPath, Model, normal_name, validate
 from dialforge.sampling.recipe import AppearanceRanges
+from dialforge.sampling.resources import OWN, describe_font, register
 
-MAX_FILES = 1000
+MAX_FILES, MAX_OWN_BYTES = 1000, 200_000_000
+_NAMED_BY = {"fonts": "package", "hdris": "blender"}
+_HDRI_SUFFIXES = {b"v/1\x01": ".exr", b"#?RA": ".hdr", b"#?RG": ".hdr"}  # by how the file begins
 
 
 class Sections(Model):
@@ -52,6 +57,7 @@ class Sections(Model):
 class Catalog:
     sections: Sections
     hashes: dict[str, str]  # of each file's text, by a name that does not depend on where it is installed
+    files: dict[str, Path]  # the user's own fonts and HDRIs, by the names that Specs know them by
 
     @property
     def names(self) -> dict[str, list[str]]:
@@ -81,7 +87,7 @@ def _load(user_folders: tuple[Path, ...]) -> Catalog:
     folders |= {f"user{number}": folder for number, folder in enumerate(user_folders, 1)}
     entries: dict[str, dict[str, Any]] = {section: {} for section in Sections.model_fields}
     sources: dict[KeyPath, str] = {}
-    hashes = {}
+    hashes, files = {}, dict[str, Path]()
     for label, folder in folders.items():
         own_sources: dict[KeyPath, str] = {}
         for path in _yaml_files(folder):
@@ -91,6 +97,10 @@ def _load(user_folders: tuple[Path, ...]) -> Catalog:
                 if earlier := own_sources.get((section, name)):
                     raise InputError(f"{path}: {section}.{name} is also defined in {earlier}. Rename one.")
                 own_sources[section, name] = str(path)
+                if section in _NAMED_BY and isinstance(entry, dict) and "file" in entry:
+                    file = path.parent / os.path.expanduser(str(entry.pop("file")))  # noqa: PTH111
+                    entry[_NAMED_BY[section]] = own = _own_name(section, file, f"{path}: {section}.{name}.file")
+                    hashes[f"{label}/{section}.{name}"], files[own] = own, file.resolve()
                 entries[section][name] = entry
         sources |= own_sources
     ordered = {section: dict(sorted(named.items())) for section, named in entries.items()}
@@ -99,9 +109,26 @@ def _load(user_folders: tuple[Path, ...]) -> Catalog:
         return sources.get(key[:2], "scenes")
 
     # What is reserved is known only once its entries are read. The second pass refuses any reference to it.
-    catalog = Catalog(validate(Sections, ordered, source_of, None), hashes)
+    catalog = Catalog(validate(Sections, ordered, source_of, None), hashes, files)
+    register(files)
     validate(Sections, ordered, source_of, catalog.names)
     return catalog
+
+
+def _own_name(section: str, file: Path, source: str) -> str:
+    try:
+        content = read_limited(file, MAX_OWN_BYTES, "a font or an HDRI")
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    if section == "hdris":
+        if content[:4] not in _HDRI_SUFFIXES:
+            raise InputError(f"{source}: {file} is not an OpenEXR or Radiance file. Name an .exr or an .hdr.")
+        return f"{OWN}{short_hash(content)}{_HDRI_SUFFIXES[content[:4]]}"
+    try:
+        describe_font(file)
+    except Exception as error:  # A damaged font can surface as nearly any error.
+        raise InputError(f"{source}: {file} cannot be read as a font ({error}). Name a .ttf or an .otf.") from None
+    return f"{OWN}{short_hash(content)}"
 
 
 def _yaml_files(folder: Path) -> list[Path]:

@@ -1,6 +1,8 @@
-"""Find the fonts and HDRIs that come with our dependencies."""
+"""Find the fonts and HDRIs that come with our dependencies, and the user's own."""
 
 import json
+import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata, util
@@ -13,6 +15,28 @@ from dialforge.files import sha256_of
 from dialforge.sampling.style import Font
 
 NO_BLENDER = "Blender (bpy) is not installed. It exists for Python 3.11 only: install dialforge with that Python."
+OWN = "own-"  # then a hash of the content, so that a Spec means the same file on every machine
+_own_files: dict[str, Path] = {}
+
+
+def register(files: Mapping[str, Path]) -> None:
+    _own_files.update(files)
+
+
+def own_file(name: str) -> Path:
+    """A cluster's worker finds its copy in its temporary folder."""
+    for path in (Path(tempfile.gettempdir(), name), _own_files.get(name)):
+        if path and path.is_file():
+            return path
+    raise InputError(f"The font or HDRI {name} is one of a user's own. Load the recipe whose scenes name it.")
+
+
+def describe_font(path: Path) -> "FontFile":
+    with TTFont(path, lazy=True, fontNumber=0) as file:
+        family, rights, licence = map(file["name"].getDebugName, (1, 0, 13))
+        if not file.getBestCmap():
+            raise ValueError("it maps no characters")
+    return FontFile(path, family or "unnamed", (licence or "not stated")[:200], rights or "not stated")
 
 
 @dataclass(frozen=True)
@@ -26,6 +50,8 @@ class FontFile:
 @cache
 def font_file(font: Font) -> FontFile:
     """The upright file of a `fontpkg` family that is variable, or else nearest in weight."""
+    if font.family.startswith(OWN):
+        return describe_font(own_file(font.family))
     module = util.find_spec(f"fontpkg_{font.family.replace('-', '_')}")
     if module is None or module.origin is None:
         raise InputError(f"The font '{font.family}' is not installed. Run: pip install fontpkg-{font.family}")
@@ -38,7 +64,7 @@ def font_file(font: Font) -> FontFile:
 
 @cache
 def _characters(path: Path) -> frozenset[str]:
-    with TTFont(path, lazy=True) as file:
+    with TTFont(path, lazy=True, fontNumber=0) as file:
         return frozenset(map(chr, file.getBestCmap()))
 
 
@@ -49,6 +75,8 @@ def can_print(font: Font, text: str) -> bool:
 @cache
 def hdri_path(file_name: str) -> Path:
     """Looked up on disk, because importing bpy takes seconds and must not happen in a parent process."""
+    if file_name.startswith(OWN):
+        return own_file(file_name)
     try:
         root = Path(str(metadata.distribution("bpy").locate_file("bpy")))
     except metadata.PackageNotFoundError:

@@ -16,6 +16,7 @@ from dialforge.sampling.draw_scale import draw_scale
 from dialforge.sampling.draw_state import draw_state
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.reserve import for_benchmark, for_training
+from dialforge.sampling.resources import register
 from dialforge.sampling.schedule import MAX_ATTEMPTS, RESTYLES, WINDOW_GROUPS, Schedule, Slot
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.stream import Stream
@@ -38,6 +39,8 @@ class Sampler:
     """Each factor has a stream of its own, so changing how one is drawn leaves the others as they were."""
 
     def __init__(self, recipe: Recipe, catalog: Catalog, is_benchmark: bool = False) -> None:
+        # The catalogue may have come from another process.
+        register(catalog.files)
         self.recipe, self._is_benchmark = recipe, is_benchmark
         self.sections = (for_benchmark if is_benchmark else for_training)(catalog.sections)
         self.schedule = Schedule.of(recipe.plates)

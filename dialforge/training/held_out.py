@@ -1,18 +1,18 @@
 """Which data chooses the best checkpoint (validation), is reported on (test), and has its features measured (probe)."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from dialforge.dataset.reader import Dataset
 from dialforge.errors import InputError
 from dialforge.evaluation.cases import Cases
 from dialforge.evaluation.probe import independent_samples
 from dialforge.factory.jobs import Job
+from dialforge.places import Place, locate
 from dialforge.training import rendering
 from dialforge.training.settings import HeldOut, Settings
 from dialforge.training.sources import VALIDATION_SPLITS, Source
 
-Part = tuple[Path, str | None]  # a dataset's folder, and its split
+Part = tuple[Place, str | None]  # a dataset's folder, and its split
 _BY_SPLIT = {"test": "test", "probe": "probe"} | dict.fromkeys(VALIDATION_SPLITS, "validation")
 
 
@@ -22,16 +22,18 @@ def find_parts(settings: Settings, given: Sequence[Source], instruments: Sequenc
     for source in reversed(given):
         parts |= _named_splits(source.dataset, but=source.splits)
     if settings.eval_data:
-        whole, found = (settings.eval_data, None), _named_splits(Dataset.open(settings.eval_data))
+        whole, found = (locate(settings.eval_data), None), _named_splits(Dataset.open(settings.eval_data))
         either = found.get("test") or found.get("validation", whole)
         parts |= {"validation": either, "test": either} | found
     if settings.test_data:
         found = _named_splits(Dataset.open(settings.test_data))
-        parts |= {"test": (settings.test_data, None)} | {name: found[name] for name in found.keys() - {"validation"}}
+        parts |= {"test": (locate(settings.test_data), None)} | {
+            name: found[name] for name in found.keys() - {"validation"}
+        }
     if settings.probe_data:
         cases = Cases.open(settings.probe_data, None, settings.held_out.limit, preferred="probe")
         independent_samples(cases)
-        parts["probe"] = (settings.probe_data, cases.split)
+        parts["probe"] = (cases.dataset.folder, cases.split)
     for folder, split in parts.values():
         shown = set(Cases.open(folder, split, None).column("instrument").unique().to_pylist())
         if shown.isdisjoint(instruments):
@@ -55,7 +57,7 @@ def leaks(parts: Mapping[str, Part], given: Sequence[Source]) -> Iterator[str]:
         for folder, split in parts.values()
         if learnt & {one.sha256 for one in Dataset.open(folder).shards(split)}
     }
-    yield from (f"{folder} is also trained on, so its scores are not held out." for folder in sorted(seen))
+    yield from (f"{folder} is also trained on, so its scores are not held out." for folder in sorted(seen, key=str))
     if (test := parts.get("test")) and test == parts.get("validation") and test[0] not in seen:
         yield (
             f"{test[0]} both chooses the best checkpoint and is reported on, which flatters its scores a little. "

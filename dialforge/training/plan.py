@@ -12,6 +12,7 @@ from dialforge.factory.hardware import DeviceChoice
 from dialforge.factory.jobs import Job
 from dialforge.factory.resume import settle_plan
 from dialforge.models.source import NANO
+from dialforge.places import Place, locate
 from dialforge.training import rendering
 from dialforge.training.held_out import Part, find_parts, leaks, missing_parts
 from dialforge.training.settings import Settings
@@ -32,8 +33,8 @@ class Plan:
     out: Path
     device: DeviceChoice
     stages: list[str]
-    jobs: dict[Path, Job] = field(default_factory=dict)  # what must be rendered first
-    data: dict[str, list[Path]] = field(default_factory=dict)
+    jobs: dict[Place, Job] = field(default_factory=dict)  # what must be rendered first
+    data: dict[str, list[Place]] = field(default_factory=dict)
     instruments: list[str] = field(default_factory=list)
     held_out: dict[str, Part] = field(default_factory=dict)  # validation, test and probe
     notes: list[str] = field(default_factory=list)
@@ -57,7 +58,7 @@ def make_plan(
     method: str, settings: Settings, data: Sequence[Path], stages: str | None, out: Path, device: DeviceChoice
 ) -> Plan:
     plan = Plan(method, settings, out.resolve(), device, _chosen_stages(method, stages))
-    given, recipes = _settle_data(plan, list(dict.fromkeys(folder.resolve() for folder in data)))
+    given, recipes = _settle_data(plan, list(dict.fromkeys(locate(folder).resolve() for folder in data)))
     instruments = {recipe.instrument for recipe, _ in recipes}.union(*(source.instruments for source in given))
     plan.instruments = ["clock"] if method == "swap-dpo" else sorted(instruments)
     plan.notes += [
@@ -87,7 +88,7 @@ def _chosen_stages(method: str, text: str | None) -> list[str]:
     return [name for name in names if name in map(known.get, parts)]
 
 
-def _settle_data(plan: Plan, folders: list[Path]) -> tuple[list[Source], list[rendering.Loaded]]:
+def _settle_data(plan: Plan, folders: list[Place]) -> tuple[list[Source], list[rendering.Loaded]]:
     """Returns the datasets that were given, and the recipes of those that must be rendered."""
     settings, pairs = plan.settings, plan.out / "pairs"
     own = {stage: settings.stage("sft" if stage == "pairs" else stage).data for stage in plan.stages}

@@ -8,6 +8,7 @@ from typing import Any
 
 from dialforge.errors import InputError
 from dialforge.models.source import NANO
+from dialforge.places import locate
 from dialforge.sampling.fields import KeyPath, as_list, normal_name, validate
 from dialforge.sampling.recipe_files import Layer, bundled_recipes, extended, find_recipe, from_home, model_place
 from dialforge.training.settings import Settings
@@ -104,9 +105,9 @@ def _merge(
 def _located(key: str, value: Any, folder: Path) -> Any:
     """Paths in a file start from its folder."""
     if key in ("data", "scenes"):
-        return [str((folder / from_home(str(one))).resolve()) for one in as_list(value)]
+        return [_place(one, folder) for one in as_list(value)]
     if key in ("eval_data", "test_data", "probe_data"):
-        return str((folder / from_home(str(value))).resolve())
+        return _place(value, folder)
     if key == "recipe":
         return [
             str(find_recipe(str(one), folder, bundled_recipes()).resolve()) if _is_file(one, folder) else one
@@ -117,6 +118,11 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     if key == "model":
         return NANO if str(value).lower() == NANO else model_place(value, folder)
     return value
+
+
+def _place(written: object, folder: Path) -> str:
+    place = locate(from_home(str(written)))
+    return str((folder / place).resolve() if isinstance(place, Path) else place)
 
 
 def _is_file(name: object, folder: Path) -> bool:

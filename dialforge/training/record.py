@@ -11,6 +11,7 @@ import yaml
 from dialforge.engines.system import version_of
 from dialforge.errors import InputError
 from dialforge.files import short_hash, write_atomically
+from dialforge.places import Place
 from dialforge.training.plan import METHODS, Plan
 from dialforge.training.sources import Source
 from dialforge.version import __version__
@@ -71,7 +72,7 @@ class Record:
         described = {"data": data, "prompt": plan.prompt(stage), stage: own.model_dump(mode="json", exclude={"data"})}
         return inputs | described | settings.model_dump(mode="json", include=shared)
 
-    def _identity(self, folder: Path) -> str:
+    def _identity(self, folder: Place) -> str:
         if job := self._plan.jobs.get(folder):
             return " ".join(f"{recipe.fingerprint} {recipe.count}" for recipe in job.recipes)
         return Source.for_training(folder).hash

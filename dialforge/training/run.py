@@ -14,6 +14,7 @@ from dialforge.errors import InputError
 from dialforge.evaluation.journal import claimed
 from dialforge.evaluation.report import REPORT, compare
 from dialforge.evaluation.workers import Runner
+from dialforge.factory.execution import Execution
 from dialforge.factory.run import run_job
 from dialforge.files import link_or_copy, new_folder
 from dialforge.models.source import NANO, ModelSource, find_model
@@ -91,7 +92,7 @@ class Run:
                     baked = f"{progress.bakes} plates baked" if progress.bakes else ""
                     self._listener.progress(f"render {name}", progress.kept + progress.rendered, progress.total, baked)
 
-            run_job(job, folder, "cpu" if self._plan.device == "cpu" else "auto", None, show)
+            run_job(job, folder, Execution("cpu" if self._plan.device == "cpu" else "auto"), show)
 
     def _do(self, stage: str) -> None:
         plan, result, started = self._plan, result_of(self._plan.out, stage), time.monotonic()

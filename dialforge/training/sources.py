@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from dialforge.dataset.manifest import Shard, load_manifest
@@ -13,6 +12,7 @@ from dialforge.dataset.reader import Dataset
 from dialforge.dataset.shards import read_columns
 from dialforge.errors import InputError
 from dialforge.files import short_hash
+from dialforge.places import Place
 from dialforge.sampling.row_plan import RESERVED_KINDS
 
 VALIDATION_SPLITS = ("validation", "val", "valid", "dev")
@@ -27,8 +27,8 @@ class Source:
     splits: tuple[str, ...]
 
     @staticmethod
-    def for_training(folder: Path) -> "Source":
-        dataset = Dataset.open(folder)
+    def for_training(folder: Place) -> "Source":
+        folder = (dataset := Dataset.open(folder)).folder
         if dataset.manifest.kind in RESERVED_KINDS:
             raise InputError(
                 f"{folder} is held-out data, which no model may learn from. Give it as --eval-data, and make "
@@ -48,7 +48,7 @@ class Source:
         return Source(dataset, tuple(splits))
 
     @property
-    def folder(self) -> Path:
+    def folder(self) -> Place:
         return self.dataset.folder
 
     @property
@@ -86,7 +86,7 @@ class Source:
         return {"folder": str(self.folder), "kind": self.kind, "splits": self.splits, "rows": rows, "hash": self.hash}
 
 
-def is_complete(folder: Path) -> bool:
+def is_complete(folder: Place) -> bool:
     with suppress(InputError):
         return load_manifest(folder).complete
     return False

@@ -4,7 +4,6 @@ import random
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.dataset.schema import Row
 from dialforge.dataset.shards import read_columns, read_group_table, row_group_sizes
+from dialforge.places import Place
 from dialforge.training.sources import Source
 
 LABELS = ("id", "instrument", "status", "prompt", "value", "answer", "unit", "scale_min", "scale_max", "rationale")
@@ -23,7 +23,7 @@ Keep = Callable[[Row], bool]
 class Block(NamedTuple):
     """The wanted rows of one row group."""
 
-    shard: Path
+    shard: Place
     group: int
     rows: Sequence[int]
     roles: tuple[str, ...]  # each is an item of its own; "" is the row itself

@@ -44,7 +44,7 @@ def export(
         lacking = "rationales" if with_rationale else "boxes or keypoints"
         raise InputError(f"{dataset.folder} holds imported photographs, which have no {lacking}.")
     require_empty(destination)
-    if destination.is_relative_to((dataset.folder / "data").resolve()):
+    if isinstance(dataset.folder, Path) and destination.is_relative_to((dataset.folder / "data").resolve()):
         raise InputError(
             f"{destination} is among the dataset's shards, where readers would find it. Choose another --out."
         )

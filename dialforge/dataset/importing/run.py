@@ -25,6 +25,7 @@ from dialforge.dataset.schema import Row
 from dialforge.dataset.writing import write_description, write_split
 from dialforge.errors import InputError
 from dialforge.files import new_folder, require_empty, short_hash
+from dialforge.places import Place
 from dialforge.tables import cell_text
 from dialforge.version import __version__
 
@@ -42,7 +43,7 @@ class Options:
 
 
 def import_photos(
-    folder: Path, labels: Path | None, out: Path, options: Options, on_progress: Callable[[int, int], None]
+    folder: Path, labels: Path | None, out: Place, options: Options, on_progress: Callable[[int, int], None]
 ) -> tuple[Manifest, list[Problem]]:
     """Returns the rows that were skipped too. Progress is in steps done and steps in all, two for each row."""
     shares = parse_shares(options.split)

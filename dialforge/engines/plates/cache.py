@@ -9,19 +9,15 @@ from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from dialforge.arrays import Array
 from dialforge.errors import InputError
-from dialforge.files import PARTIAL_SUFFIX, atomically
+from dialforge.files import PARTIAL_SUFFIX, atomically, cache_root
+from dialforge.sampling.spec import Spec
 
 StoredPlate = dict[str, Array]
 DEFAULT_LIMIT_GB = 10.0
 _ABANDONED_AFTER_S = 3600
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("DIALFORGE_CACHE") or user_cache_path("dialforge")).expanduser() / "plates"
 
 
 def cache_limit_bytes() -> int:
@@ -34,7 +30,7 @@ def cache_limit_bytes() -> int:
 
 class PlateCache:
     def __init__(self, folder: Path | None = None, limit_bytes: int | None = None) -> None:
-        self.folder = folder or cache_folder()
+        self.folder = folder or cache_root() / "plates"
         self.limit_bytes = limit_bytes or cache_limit_bytes()
         try:
             (self.folder / "locks").mkdir(parents=True, exist_ok=True)
@@ -46,18 +42,21 @@ class PlateCache:
 
     def fetch(self, key: str, bake: Callable[[], StoredPlate]) -> StoredPlate:
         """Load a plate, waiting for whoever is baking it, or else bake it."""
-        if stored := self._load(key):
+        if stored := self.load(key):
             return stored
         with self._lock(key):
-            return self._load(key) or self._store(key, bake())
+            return self.load(key) or self.store(key, bake())
 
     def bake_if_unclaimed(self, key: str, bake: Callable[[], StoredPlate]) -> None:
         """Never waits, so workers that need the same plates share them out."""
-        if self._path(key).exists():
+        if self.has(key):
             return
         with suppress(Timeout), self._lock(key).acquire(blocking=False):
-            if not self._path(key).exists():
-                self._store(key, bake())
+            if not self.has(key):
+                self.store(key, bake())
+
+    def has(self, key: str) -> bool:
+        return self._path(key).exists()
 
     def entries(self) -> list[tuple[float, int, Path]]:
         """When each was last used, its size and its path, the oldest first."""
@@ -75,7 +74,7 @@ class PlateCache:
         # Keys share a fixed set of lock files, which therefore never need deleting. The system frees a dead run's.
         return FileLock(self.folder / "locks" / key[:3])
 
-    def _load(self, key: str) -> StoredPlate | None:
+    def load(self, key: str) -> StoredPlate | None:
         path = self._path(key)
         try:
             # The archive has a checksum for each array.
@@ -88,7 +87,7 @@ class PlateCache:
             os.utime(path)
         return stored if names == [key, *stored] else None
 
-    def _store(self, key: str, stored: StoredPlate) -> StoredPlate:
+    def store(self, key: str, stored: StoredPlate) -> StoredPlate:
         with atomically(self._path(key)) as partial, partial.open("wb") as file:
             np.savez(file, names=np.array([key, *stored]), **stored)
         self._evict()
@@ -107,3 +106,16 @@ class PlateCache:
             with suppress(OSError):
                 if time.time() - partial.stat().st_mtime > _ABANDONED_AFTER_S:
                     partial.unlink()
+
+
+class Supply:
+    """Where an engine gets its plates: this machine's cache, or else a bake. `spec` is one that needs the plate."""
+
+    def __init__(self) -> None:
+        self.cache = PlateCache()
+
+    def foresee(self, key: str, spec: Spec, bake: Callable[[], StoredPlate]) -> None:
+        self.cache.bake_if_unclaimed(key, bake)
+
+    def fetch(self, key: str, spec: Spec, bake: Callable[[], StoredPlate]) -> StoredPlate:
+        return self.cache.fetch(key, bake)

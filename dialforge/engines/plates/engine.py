@@ -8,7 +8,7 @@ from pathlib import Path
 from dialforge.engines.devices import Device
 from dialforge.engines.frame import Frame
 from dialforge.engines.geometry.camera import Camera, fits_plate, plate_camera
-from dialforge.engines.plates.cache import PlateCache, StoredPlate
+from dialforge.engines.plates.cache import StoredPlate, Supply
 from dialforge.engines.plates.plate import Plate, unpack_plate
 from dialforge.engines.plates.shading import shade
 from dialforge.engines.system import require_blender, version_of
@@ -45,12 +45,12 @@ class PlatesEngine:
     def __init__(
         self,
         device: Device,
-        cache: PlateCache | None = None,
+        supply: Supply | None = None,
         detail: float = 1.0,
         on_bake: Callable[[], None] = lambda: None,
     ) -> None:
         self._on_bake = on_bake
-        self._device, self._cache, self._detail = device, cache or PlateCache(), detail
+        self._device, self._supply, self._detail = device, supply or Supply(), detail
         self._loaded: OrderedDict[Scene, tuple[Plate, Camera]] = OrderedDict()
 
     def key(self, scene: Scene) -> str:
@@ -58,18 +58,18 @@ class PlatesEngine:
         return short_hash(scene.id, hdri, _baker_id(), self._device.backend, repr(self._detail)) + scene.id
 
     def prepare(self, specs: Sequence[Spec]) -> None:
-        for scene in dict.fromkeys(spec.scene for spec in specs):
+        for scene, spec in {spec.scene: spec for spec in specs}.items():
             if scene not in self._loaded:
-                self._cache.bake_if_unclaimed(self.key(scene), partial(self._bake, scene))
+                self._supply.foresee(self.key(scene), spec, partial(self._bake, scene))
 
     def render(self, spec: Spec) -> Frame:
         if not fits_plate(spec.appearance.framing):
             raise InputError("The Spec's framing leaves its plate. Change the pose instead, or use the cycles engine.")
-        return shade(spec, *self._plate(spec.scene))
+        return shade(spec, *self._plate(spec))
 
-    def _plate(self, scene: Scene) -> tuple[Plate, Camera]:
-        if scene not in self._loaded:
-            stored = self._cache.fetch(self.key(scene), partial(self._bake, scene))
+    def _plate(self, spec: Spec) -> tuple[Plate, Camera]:
+        if (scene := spec.scene) not in self._loaded:
+            stored = self._supply.fetch(self.key(scene), spec, partial(self._bake, scene))
             self._loaded[scene] = unpack_plate(stored), plate_camera(scene, self._detail)
             while len(self._loaded) > 1 and sum(plate.bytes for plate, _ in self._loaded.values()) > _MEMORY_BYTES:
                 self._loaded.popitem(last=False)

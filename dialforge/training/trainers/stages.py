@@ -18,7 +18,7 @@ from transformers.integrations import TensorBoardCallback
 from dialforge.errors import DialforgeError
 from dialforge.evaluation.workers import Runner
 from dialforge.factory.hardware import usable_cores
-from dialforge.factory.pool import keep_freed_memory
+from dialforge.factory.worker import keep_freed_memory
 from dialforge.files import new_folder
 from dialforge.models.questions import Question
 from dialforge.models.source import NOTE, ModelSource, find_model
