@@ -72,7 +72,8 @@ def server(flat_clocks, monkeypatch):
 def evaluate(server, flat_clocks, tmp_path):
     def evaluate(url=server.url, model="reader", prompt=None, **settings):
         endpoint = Endpoint(url, model, 32, **{"retries": 2, "first_wait_s": 0.01} | settings)
-        evaluation = Evaluation(Cases.open(flat_clocks, None, None), tmp_path / "run", prompt=prompt)
+        prompts = {"clock": prompt} if prompt else {}
+        evaluation = Evaluation(Cases.open(flat_clocks, None, None), tmp_path / "run", prompts=prompts)
         return evaluation.of_model(RemoteModel(endpoint), lambda *_: None)
 
     return evaluate

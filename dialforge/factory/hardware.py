@@ -24,13 +24,13 @@ _CYCLES_WORKERS_PER_GPU = 2  # one builds its scene while the other renders
 _CGROUP = Path("/sys/fs/cgroup")
 
 
-def allowed_cores() -> list[int]:
+def _allowed_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
 
 
 def usable_cores() -> int:
     """A container sees all of its host's cores, whatever its quota."""
-    cores = len(allowed_cores())
+    cores = len(_allowed_cores())
     for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         with suppress(OSError, ValueError):
             quota, period = map(int, " ".join((_CGROUP / name).read_text() for name in files).split())
@@ -132,7 +132,7 @@ class Hardware:
 
     def seats(self, tasks: int) -> list[Seat]:
         count = min(self.workers, tasks)
-        allowed, cores = allowed_cores(), usable_cores()
+        allowed, cores = _allowed_cores(), usable_cores()
         seats = []
         for number in range(count):
             first, stop = number * cores // count, (number + 1) * cores // count
