@@ -17,7 +17,6 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-import dialforge
 from dialforge.engines.devices import Device
 from dialforge.factory.worker import Limits, Message, Seat, Worker
 
@@ -35,7 +34,7 @@ def identity(libraries: Sequence[str]) -> dict[str, str]:
         found[name] = "missing"
         with suppress(metadata.PackageNotFoundError):
             found[name] = metadata.version(name)
-    root = Path(dialforge.__file__).parent
+    root = Path(__file__).parents[2]
     for path in root.rglob("*.py"):
         if (inner := path.relative_to(root)).parts[0] not in _NOT_COMPARED:
             found[f"dialforge/{inner.as_posix()}"] = hashlib.sha256(path.read_text("utf-8").encode()).hexdigest()[:8]
