@@ -92,4 +92,4 @@ def _model_credit(name: str, catalog: Catalog) -> Credit:
 
 
 def in_order(credits: Iterable[Credit]) -> list[Credit]:
-    return sorted(set(credits), key=lambda credit: (credit.kind, credit.name))
+    return sorted(set(credits), key=lambda credit: (credit.kind, credit.name, credit.author, credit.licence))
