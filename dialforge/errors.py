@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+ELSEWHERE = "Nothing was changed. Choose another --out"
+
 
 class DialforgeError(Exception):
     """The work failed. Commands exit with 1."""

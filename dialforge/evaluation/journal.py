@@ -10,22 +10,20 @@ from filelock import FileLock, Timeout
 
 from dialforge.dataset.ledger import LEDGER
 from dialforge.dataset.manifest import MANIFEST
-from dialforge.errors import InputError
+from dialforge.errors import ELSEWHERE, InputError
 from dialforge.files import write_atomically
 from dialforge.models.questions import Reply
-
-_ELSEWHERE = "Nothing was changed. Choose another --out"
 
 
 @contextmanager
 def claimed(folder: Path, writes: Mapping[str, str]) -> Iterator[None]:
     """`writes` gives each file that the run writes a text by which an earlier one of ours is known."""
     if folder.is_file() or (folder / MANIFEST).exists():
-        raise InputError(f"{folder} is {'a file' if folder.is_file() else 'a dataset'}. {_ELSEWHERE}.")
+        raise InputError(f"{folder} is {'a file' if folder.is_file() else 'a dataset'}. {ELSEWHERE}.")
     for name, sign in writes.items():
         with suppress(FileNotFoundError), (folder / name).open(encoding="utf-8", errors="replace") as file:
             if sign not in file.read(1_000_000):
-                raise InputError(f"{folder / name} is not one that dialforge wrote, and would be lost. {_ELSEWHERE}.")
+                raise InputError(f"{folder / name} is not one that dialforge wrote, and would be lost. {ELSEWHERE}.")
     (folder / LEDGER).mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
@@ -56,9 +54,7 @@ class Journal:
         with suppress(OSError, ValueError):
             before = json.loads(self._of.read_bytes())
         if replies and (changed := [key for key in now if before.get(key) != now[key]]):
-            raise InputError(
-                f"{self._folder} holds replies from a run with another {', '.join(changed)}. {_ELSEWHERE}."
-            )
+            raise InputError(f"{self._folder} holds replies from a run with another {', '.join(changed)}. {ELSEWHERE}.")
         write_atomically(self._of, json.dumps(now))
         return replies
 

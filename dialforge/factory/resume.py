@@ -9,7 +9,7 @@ from dialforge.dataset.manifest import MANIFEST, Manifest, Shard, load_manifest
 from dialforge.dataset.reader import members
 from dialforge.dataset.shards import read_shard
 from dialforge.dataset.verify import foreign_files, is_intact
-from dialforge.errors import InputError
+from dialforge.errors import ELSEWHERE, InputError
 from dialforge.factory.jobs import Job
 from dialforge.factory.plan import Plan, ShardTask, default_shard_rows
 from dialforge.factory.provenance import Usage, content_hashes, versions
@@ -18,7 +18,6 @@ from dialforge.sampling.spec import Spec
 
 # A change in one of these changes what a row shows. Other libraries may move a few bits.
 _BINDING_VERSIONS = ("dialforge", "bpy")
-_ELSEWHERE = "Nothing was changed. Choose another --out"
 
 
 def settle_plan(job: Job, folder: Place, workers: int) -> tuple[Plan, Manifest | None]:
@@ -32,7 +31,7 @@ def settle_plan(job: Job, folder: Place, workers: int) -> tuple[Plan, Manifest |
         if stored:
             shard_rows = stored.recipes[position]["shard_rows"]
             if recipe.shard_rows not in (None, shard_rows):
-                raise InputError(f"{folder} has shard_rows {shard_rows}, not {recipe.shard_rows}. {_ELSEWHERE}.")
+                raise InputError(f"{folder} has shard_rows {shard_rows}, not {recipe.shard_rows}. {ELSEWHERE}.")
         recipes.append(recipe.model_copy(update={"shard_rows": shard_rows}))
     plan = Plan(tuple(recipes))
     if stored:
@@ -65,35 +64,35 @@ def finished_shards(own: Sequence[ShardTask], job: Job, stored: Manifest | None,
 
 def _stored_manifest(folder: Place) -> Manifest | None:
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. {_ELSEWHERE}.")
+        raise InputError(f"{folder} is a file. {ELSEWHERE}.")
     if (folder / MANIFEST).exists():
         return load_manifest(folder)
     if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
-        raise InputError(f"{folder} is not empty, and is not a dialforge dataset. {_ELSEWHERE}.")
+        raise InputError(f"{folder} is not empty, and is not a dialforge dataset. {ELSEWHERE}.")
     if any((folder / LEDGER / "receipts").glob("*")):
-        raise InputError(f"{folder} holds a {LEDGER} folder from another dataset. {_ELSEWHERE}, or remove that.")
+        raise InputError(f"{folder} holds a {LEDGER} folder from another dataset. {ELSEWHERE}, or remove that.")
     return None
 
 
 def _refuse_other_rows(job: Job, stored: Manifest, folder: Place) -> None:
     if stored.imported_from:
-        raise InputError(f"{folder} holds imported photographs. {_ELSEWHERE}.")
+        raise InputError(f"{folder} holds imported photographs. {ELSEWHERE}.")
     if (stored.kind, len(stored.recipes)) != (job.kind, len(job.recipes)):
-        raise InputError(f"{folder} holds a dataset of another kind ({stored.kind}). {_ELSEWHERE}.")
+        raise InputError(f"{folder} holds a dataset of another kind ({stored.kind}). {ELSEWHERE}.")
     for recipe, before in zip(job.recipes, stored.recipes, strict=True):
         if changes := list(_changes(before, recipe.row_settings())):
-            raise InputError(f"{folder} was made with another recipe ({'; '.join(changes[:4])}). {_ELSEWHERE}.")
+            raise InputError(f"{folder} was made with another recipe ({'; '.join(changes[:4])}). {ELSEWHERE}.")
     for name, version in versions(job.recipes[0]).items():
         if name in _BINDING_VERSIONS and stored.versions.get(name) != version:
             made_with = f"{name} {stored.versions.get(name)}, and this is {version}"
-            raise InputError(f"{folder} was made with {made_with}. {_ELSEWHERE}, or install that version.")
+            raise InputError(f"{folder} was made with {made_with}. {ELSEWHERE}, or install that version.")
     hashes = content_hashes(job.catalog, job.recipes[0].drawn_by)
     if edited := sorted(
         name for name in hashes | stored.content_hashes if hashes.get(name) != stored.content_hashes.get(name)
     ):
         raise InputError(
             f"Scenes or assets were edited since {folder} was started ({', '.join(edited[:4])}). "
-            f"{_ELSEWHERE}, or undo the edit."
+            f"{ELSEWHERE}, or undo the edit."
         )
 
 
@@ -115,8 +114,6 @@ def _refuse_to_lose_rows(plan: Plan, stored: Manifest, folder: Place) -> None:
         shard = receipt.shard if receipt else listed.get(path)
         if shard and shard.rows > planned.get(path, 0):
             count = stored.recipes[0]["count"]
-            raise InputError(
-                f"{folder} already holds rows beyond this count. {_ELSEWHERE}, or --count {count} or more."
-            )
+            raise InputError(f"{folder} already holds rows beyond this count. {ELSEWHERE}, or --count {count} or more.")
         if path not in planned:
             raise InputError(f"{folder / path} is not one of this dataset's shards. Nothing was changed. Move it away.")

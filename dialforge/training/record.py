@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from dialforge.engines.system import version_of
-from dialforge.errors import InputError
+from dialforge.errors import ELSEWHERE, InputError
 from dialforge.files import short_hash, write_atomically
 from dialforge.places import Place
 from dialforge.training.plan import METHODS, Plan
@@ -18,7 +18,6 @@ from dialforge.version import __version__
 
 RUN_VERSION, RECORD = 1, "run.json"
 _LIBRARIES = ("accelerate", "peft", "timm", "torch", "transformers", "trl")
-_ELSEWHERE = "Nothing was changed. Choose another --out"
 _ALSO_DEPENDS_ON = {"sft": ("prompts",), "stage3": ("max_tokens",)}
 Json = dict[str, Any]
 
@@ -33,7 +32,7 @@ class Record:
         """`revision` identifies the model that the run starts from."""
         self._plan, self._stored = plan, _stored(plan.out)
         if self._stored and self._stored["method"] != plan.method:
-            raise InputError(f"{plan.out} holds a run of {self._stored['method']}. {_ELSEWHERE}.")
+            raise InputError(f"{plan.out} holds a run of {self._stored['method']}. {ELSEWHERE}.")
         self.stages: dict[str, Json] = self._stored.get("stages", {})
         self.follows: dict[str, str | None] = {}  # the stage whose result each starts from
         self._inputs: dict[str, Json] = {}
@@ -45,7 +44,7 @@ class Record:
             elif stage not in self.stages or not self._has_work(stage):
                 continue
             elif fresh := [one for one in self.follows if not result_of(plan.out, one).is_dir()]:
-                raise InputError(f"{plan.out} holds a {stage} that was not built on this {fresh[0]}. {_ELSEWHERE}.")
+                raise InputError(f"{plan.out} holds a {stage} that was not built on this {fresh[0]}. {ELSEWHERE}.")
             elif not result_of(plan.out, stage).is_dir():
                 continue
             else:
@@ -87,7 +86,7 @@ class Record:
             return inputs
         before: Json = self.stages[stage]["inputs"]
         if changes := "; ".join(list(_changes(before, inputs))[:3]):
-            raise InputError(f"{self._plan.out / stage} was made with other settings ({changes}). {_ELSEWHERE}.")
+            raise InputError(f"{self._plan.out / stage} was made with other settings ({changes}). {ELSEWHERE}.")
         return before
 
     def begin(self) -> None:
@@ -116,13 +115,13 @@ class Record:
 def _stored(out: Path) -> Json:
     if not (out / RECORD).is_file():
         if out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
-            raise InputError(f"{out} is not an empty folder, and is not a training run. {_ELSEWHERE}.")
+            raise InputError(f"{out} is not an empty folder, and is not a training run. {ELSEWHERE}.")
         return {}
     try:
         stored: Json = json.loads((out / RECORD).read_bytes())
         is_newer = stored["run_version"] > RUN_VERSION
     except (KeyError, TypeError, ValueError):
-        raise InputError(f"{out / RECORD} is damaged, or is not dialforge's. {_ELSEWHERE}.") from None
+        raise InputError(f"{out / RECORD} is damaged, or is not dialforge's. {ELSEWHERE}.") from None
     if is_newer:
         raise InputError(f"{out} was written by a later dialforge. Upgrade.")
     return stored
