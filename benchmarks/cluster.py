@@ -16,6 +16,7 @@ import psutil
 
 from dialforge.dataset.ledger import Ledger
 from dialforge.engines.devices import Device
+from dialforge.engines.registry import open_engine
 from dialforge.factory.jobs import Job
 from dialforge.factory.pool import Notify, run_tasks
 from dialforge.factory.resume import finished_shards, settle_plan
@@ -23,7 +24,18 @@ from dialforge.factory.worker import Seat
 from dialforge.sampling.recipe_files import keyword_layer, load_recipe
 from dialforge.sampling.sampler import Sampler
 
-RECIPE = ["--recipe=gauge_combined", "--set=plates.limit=32"]
+PLATES = 32
+RECIPE = ["--recipe=gauge_combined", f"--set=plates.limit={PLATES}"]
+
+
+def bake_ahead(size: int) -> None:
+    """Every plate and its spare, so that no timed run bakes."""
+    layers = [keyword_layer("bake", "size", size), keyword_layer("bake", "plates.limit", PLATES)]
+    sampler = Sampler(*load_recipe("gauge_combined", layers))
+    rows = range(sampler.schedule.window_rows * PLATES)
+    firsts = {sampler.schedule.place(index)[0]: index for index in rows}.values()
+    specs = [sampler.spec(index, attempt) for index in firsts for attempt in range(sampler.attempts)]
+    open_engine("plates", Device()).prepare(specs)
 
 
 def render(size: int, rows: int, *flags: str) -> tuple[float, float]:
@@ -100,11 +112,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"by default all: {', '.join(parts)}")
     parser.add_argument("--size", type=int, default=128)
-    parser.add_argument("--rows", type=int, default=60_000, help="for the rates")
+    parser.add_argument("--rows", type=int, default=36_000, help="for the rates")
     arguments = parser.parse_args()
     if {"rates", "growth"} & set(arguments.parts or parts):
-        # Enough rows to meet every plate and its spare, which are then in the cache.
-        render(arguments.size, 3072)
+        bake_ahead(arguments.size)
     for name in arguments.parts or parts:
         parts[name](arguments.size, arguments.rows)
 

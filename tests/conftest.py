@@ -8,6 +8,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from helpers import FLAT, LONG, SMALL, dialforge
+from isolated import keep_to_loopback
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -18,6 +19,7 @@ SLOWEST_FIRST = [
 
 
 def pytest_configure(config):
+    keep_to_loopback()
     # A shell's background job ignores SIGINT, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Cycles spins on every core that it may use, so each test process keeps to cores of its own.

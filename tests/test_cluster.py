@@ -17,7 +17,6 @@ from dialforge.factory.cluster.joining import private_variables
 from dialforge.sampling.resources import font_file
 from dialforge.sampling.style import Font
 from helpers import LONG, checksums, dialforge, is_gone, rows_of, shard_checksums, start, wait_for
-from isolated import loopback_only
 
 # No card is here, so a worker that was given one notes which, and Cycles then runs on the CPU.
 NO_REAL_CARDS = """
@@ -39,14 +38,8 @@ lighting: {glowing: {hdris: glow}}
 """
 
 
-@pytest.fixture(scope="module", autouse=True)
-def network():
-    with loopback_only():
-        yield
-
-
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory, network):
+def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
     with mock.patch.dict(os.environ, private_variables(folder) | {"RAY_AUTH_MODE": "disabled"}):
         from ray.cluster_utils import Cluster
