@@ -4,7 +4,9 @@ import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -20,6 +22,9 @@ INSTANCE_CREDENTIALS = "DIALFORGE_INSTANCE_CREDENTIALS"
 _ADDRESS = re.compile(r"(s3|gs|gcs):[/\\]+(.*)", re.IGNORECASE | re.DOTALL)
 _OTHER_ADDRESS = re.compile(r"(abfss?|az|azure|ftp|hdfs|hf|https?|r2|s3[an]):[/\\]", re.IGNORECASE)
 _CHUNK_BYTES, _PATIENCE = 8 << 20, timedelta(minutes=1)
+_PAUSES_S = (1, 2, 4, 8, 15, 30, 60, 60, 60, 60)
+_PASSING_FAULT = re.compile(r"NETWORK_CONNECTION|SERVICE_UNAVAILABLE|INTERNAL_FAILURE|SLOW_DOWN|REQUEST_TIMEOUT")
+_have_answered: set[str] = set()
 
 
 class _Status(NamedTuple):
@@ -82,7 +87,18 @@ class ObjectPath:
             return bytes(file.read())
 
     def upload(self, source: Path) -> None:
-        """The object appears whole or not at all."""
+        """The object appears whole or not at all. A store that has answered before gets some minutes to come back."""
+        for pause in (*_PAUSES_S, None):
+            try:
+                # In a thread, where no signal can cut it short.
+                with ThreadPoolExecutor(1) as thread:
+                    return thread.submit(self._send, source).result()
+            except InputError as error:
+                if pause is None or self.scheme not in _have_answered or not _PASSING_FAULT.search(str(error)):
+                    raise
+                time.sleep(pause)
+
+    def _send(self, source: Path) -> None:
         with source.open("rb") as file, self._asking() as store:
             stream = store.open_output_stream(self.key, compression=None)
             try:
@@ -107,6 +123,7 @@ class ObjectPath:
     def _asking(self) -> Iterator[Any]:
         try:
             yield _store(self.scheme, os.getpid())
+            _have_answered.add(self.scheme)
         except FileNotFoundError:
             raise
         except OSError as error:

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 from unittest import mock
 
 import cv2
@@ -23,6 +24,8 @@ NO_REAL_CARDS = """
 import os, pathlib, sys
 folder = pathlib.Path(__file__).parent
 if "spawn_main" in " ".join(sys.orig_argv):
+    if (folder / "doomed").exists():
+        os._exit(9)
     from dialforge.factory import hardware
 
     def note(engine):
@@ -114,6 +117,14 @@ def test_bakers_get_a_card_each_while_cpus_shade(cluster, second, own_scenes, tm
     assert "2 distinct, 2 baked" in dialforge(*flags, DIALFORGE_CACHE=tmp_path / "cache").stdout
     cards = [path.name.split("-")[1] for path in notes.glob("card-*")]
     assert sorted(cards) == ["0", "1"] and shard_checksums(tmp_path / "set") == shard_checksums(local)
+
+
+def test_a_node_whose_workers_keep_dying_is_left_out(cluster, second, unbroken, tmp_path):
+    (cluster.folder / "second/doomed").touch()
+    result = dialforge("render", *LONG, "--ray", cluster.address, "--out", tmp_path)
+    (cluster.folder / "second/doomed").unlink()
+    assert "lost 2 workers in a row" in result.stderr and f"On {socket.gethostname()}" in result.stderr
+    assert checksums(tmp_path) == checksums(unbroken)
 
 
 def test_a_node_leaves_and_one_with_another_library_is_refused(cluster, second, unbroken, tmp_path):

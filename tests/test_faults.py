@@ -141,3 +141,9 @@ def test_the_shards_of_a_long_run_share_no_plate(tmp_path):
     recipe, catalog = load("clock_combined", count=100_000_000)
     (settled,) = settle_plan(Job((recipe,), catalog), tmp_path, 64)[0].recipes
     assert settled.shard_rows == 4 * 512
+
+
+def test_a_slow_engine_has_short_shards(tmp_path):
+    recipe, catalog = load("clock_combined", count=100_000, engine="cycles")
+    (settled,) = settle_plan(Job((recipe,), catalog, "triplet"), tmp_path, 64)[0].recipes
+    assert settled.shard_rows == 32

@@ -13,6 +13,7 @@ import pytest
 from pyarrow import fs
 
 import dialforge as library
+from dialforge import places
 from dialforge.dataset.ledger import Ledger
 from dialforge.dataset.verify import verify
 from dialforge.errors import InputError
@@ -121,6 +122,18 @@ def test_it_is_read_evaluated_and_streamed_where_it_lies(stored, bucket, unbroke
     (folder,) = plan("sft", "a/b", [stored], tmp_path / "run", eval_data=stored).data["sft"]
     there, here = (Stream(blocks_of([Source.for_training(one)]), ["id", "image"], "0") for one in (folder, unbroken))
     assert all(there[position] == here[position] for position in range(5))
+
+
+def test_an_upload_outlasts_an_outage(bucket, monkeypatch, tmp_path):
+    (tmp_path / "shard").write_bytes(b"rows")
+    target, pauses = locate(f"{bucket}/outage/shard"), []
+    assert not target.exists()
+    with monkeypatch.context() as outage:
+        dead = fs.S3FileSystem(endpoint_override=f"http://127.0.0.1:{free_port()}")
+        outage.setattr(places, "_store", lambda *_: dead)
+        monkeypatch.setattr(places, "time", mock.Mock(sleep=lambda seconds: (pauses.append(seconds), outage.undo())))
+        target.upload(tmp_path / "shard")
+    assert len(pauses) == 1 and target.read_bytes() == b"rows"
 
 
 def test_wrong_addresses_are_named(bucket, monkeypatch, tmp_path):

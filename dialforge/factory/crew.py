@@ -53,8 +53,8 @@ class Duty(ABC):
     def finish(self, result: Any, hand: Hand) -> None: ...
 
     @abstractmethod
-    def abandon(self, reason: str, is_final: bool) -> None:
-        """Its worker is lost. After the final try, this raises."""
+    def abandon(self, reason: str, is_final: bool, is_suspect: bool) -> None:
+        """Its worker is lost, and it may be to blame. After the final try, this raises."""
 
     def hear(self, message: Any) -> Any:
         """A notice, or a request, whose answer it returns."""
@@ -132,6 +132,11 @@ class Crew:
         """Whether the worker can go on."""
         try:
             hand.send(pickle.dumps(duty.order()))
+        except NodeLostError:
+            # It was lost while idle, which costs the task no try: one node may have had dozens.
+            self._put_back(duty)
+            return False
+        try:
             while not self._is_closed:
                 for message in hand.receive(_POLL_S):
                     if message.kind == "notice":
@@ -154,7 +159,11 @@ class Crew:
 
     def _try_again(self, duty: Duty, reason: str, with_node: bool) -> None:
         self._faults[duty, with_node] += 1
-        duty.abandon(reason, self._faults[duty, with_node] >= (_TRIES_WITH_LOST_NODES if with_node else TRIES))
+        faults = self._faults[duty, with_node]
+        duty.abandon(reason, faults >= (_TRIES_WITH_LOST_NODES if with_node else TRIES), faults > with_node)
+        self._put_back(duty)
+
+    def _put_back(self, duty: Duty) -> None:
         with self._change:
             self._waiting.appendleft(duty)
             self._change.notify_all()

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from dialforge.dataset.ledger import LEDGER, Ledger, Receipt
@@ -40,8 +41,8 @@ class Dispatch:
         work = ShardWork(self.job, self.folder, bool(self.exchange), bool(self._bakers))
         renderers = Crew(work, self._force.renderers(len(tasks)))
         crews = [renderers, *filter(None, [self._bakers])]
-        for task in tasks:
-            renderers.submit(_Shard(task, self))
+        for position, task in enumerate(tasks):
+            renderers.submit(_Shard(task, self, partial(_a_round_later, tasks, position, renderers)))
         with ExitStack() as stack:
             for crew in crews:
                 stack.callback(crew.close)
@@ -78,6 +79,11 @@ class Dispatch:
         self.events.put(f"{_brief(reason)} Another will bake its plate.")
 
 
+def _a_round_later(tasks: Sequence[ShardTask], position: int, renderers: Crew) -> ShardTask | None:
+    later = position + renderers.hired
+    return tasks[later] if later < len(tasks) else None
+
+
 def _brief(reason: str) -> str:
     return reason.partition("\n")[0]
 
@@ -86,13 +92,14 @@ def _brief(reason: str) -> str:
 class _Shard(Duty):
     task: ShardTask
     dispatch: Dispatch
+    following: Callable[[], ShardTask | None]
     is_careful: bool = False
     rows: int = 0
     at: At | None = None
 
     def order(self) -> Order:
         self.rows, self.at = 0, None
-        return Order(self.task, self.is_careful)
+        return Order(self.task, self.is_careful, self.following())
 
     def hear(self, message: Any) -> Any:
         if isinstance(message, Advance):
@@ -106,16 +113,16 @@ class _Shard(Duty):
 
     def finish(self, result: Receipt, hand: Hand) -> None:
         if not self.dispatch.folder:
-            with atomically(self.dispatch.ledger.folder / self.task.path) as partial:
-                with partial.open("wb") as file:
+            with atomically(self.dispatch.ledger.folder / self.task.path) as unfinished:
+                with unfinished.open("wb") as file:
                     while chunk := hand.take(self.task.path, file.tell()):
                         file.write(chunk)
-                if sha256_of(partial) != result.shard.sha256:
+                if sha256_of(unfinished) != result.shard.sha256:
                     raise DialforgeError(f"{self.task.path} changed on its way from a worker. Run the command again.")
         self.dispatch.ledger.record(result)
         self.dispatch.receipts[self.task.path] = result
 
-    def abandon(self, reason: str, is_final: bool) -> None:
+    def abandon(self, reason: str, is_final: bool, is_suspect: bool) -> None:
         dispatch, job = self.dispatch, self.dispatch.job
         if dispatch.exchange:
             dispatch.exchange.release(self)
@@ -125,6 +132,6 @@ class _Shard(Duty):
             raise dispatch.give_up(f"Row {self.at.row} of {recipe.name} (attempt {self.at.attempt})", specs, reason)
         if is_final:
             raise DialforgeError(f"{self.task.path} kept failing before its first row. The last time: {reason}")
-        self.is_careful = True
+        self.is_careful |= is_suspect
         dispatch.events.put(Advance(-self.rows, 0))
         dispatch.events.put(f"{_brief(reason)} Another will redo {self.task.path}.")

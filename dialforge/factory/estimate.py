@@ -21,7 +21,8 @@ from dialforge.sampling.row_plan import RowPlan
 from dialforge.sampling.schedule import WINDOW_GROUPS
 from dialforge.sampling.spec import Spec
 
-_TRIAL_ROWS = {"plates": 32, "synclock": 100, "cycles": 2, "ctrlclock": 2}
+# The first rows pay for loading, compiling and filling caches, and the next are timed.
+_TRIAL_ROWS = {"plates": (100, 100), "synclock": (20, 100), "cycles": (1, 2), "ctrlclock": (1, 2)}
 _TRIAL_PLATES = 3
 
 
@@ -99,12 +100,11 @@ class _Trial:
 
         def trial(_: None) -> Rates:
             (folder / "data").mkdir()
-            # The first row pays for loading and compiling.
-            render_shard(ShardTask("data/first.parquet", 0, 0, 1), source, engine, folder, "", Watch())
-            rows, baked, started = _TRIAL_ROWS[job.engine], sum(supply.bakes), time.monotonic()
-            shard = render_shard(
-                ShardTask("data/trial.parquet", 0, 1, 1 + rows), source, engine, folder, "", Watch()
-            ).shard
+            early, rows = _TRIAL_ROWS[job.engine]
+            render_shard(ShardTask("data/first.parquet", 0, 0, early), source, engine, folder, "", Watch())
+            baked, started = sum(supply.bakes), time.monotonic()
+            task = ShardTask("data/trial.parquet", 0, early, early + rows)
+            shard = render_shard(task, source, engine, folder, "", Watch()).shard
             seconds = time.monotonic() - started - (sum(supply.bakes) - baked)
             bakes = supply.bakes[1:] or supply.bakes or [0]
             return Rates(seconds / rows, shard.bytes / rows, sum(bakes) / len(bakes))

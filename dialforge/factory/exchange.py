@@ -63,30 +63,41 @@ class Exchange:
         if isinstance(request, Baked):
             self.keep(*request)
             return None
-        key = request.key
+        key, waits = request.key, request.waits
         while not self._is_closed:
-            if request.waits and (plate := self._cache.load(key)):
-                return plate
             with self._change:
-                if key not in self._baking:
-                    if self._cache.has(key) and (not request.waits or self._cache.load(key)):
-                        if request.waits:
-                            continue
-                        return None
-                    if not self._bakers:
-                        self._baking[key] = asker
-                        return _BAKE_IT
-                    self._baking[key] = _Bake(key, request.spec, self)
-                    self._bakers.submit(self._baking[key])
-                if not request.waits:
-                    return None
-                if self._bakers:
-                    self._bakers.hurry(self._baking[key])
-                self._change.wait_for(lambda: key not in self._baking or self._is_closed)
+                is_there = key not in self._baking and self._cache.has(key)
+                if not is_there and self._commission(asker, request):
+                    return _BAKE_IT
+            if not waits:
+                return None
+            if not is_there:
+                self._await(key)
+            elif plate := self._cache.load(key):
+                return plate
+            else:
+                self._cache.discard(key)
         return None
 
+    def _commission(self, asker: object, want: Want) -> bool:
+        """See that somebody bakes it, and tell whether that is the asker."""
+        if want.key in self._baking:
+            return False
+        self._baking[want.key] = _Bake(want.key, want.spec, self) if self._bakers else asker
+        if self._bakers:
+            self._bakers.submit(self._baking[want.key])
+        return not self._bakers
+
+    def _await(self, key: str) -> None:
+        with self._change:
+            if self._bakers and key in self._baking:
+                self._bakers.hurry(self._baking[key])
+            self._change.wait_for(lambda: key not in self._baking or self._is_closed)
+
     def keep(self, key: str, plate: StoredPlate) -> None:
-        self._cache.store(key, plate)
+        # A worker on this machine has stored it already.
+        if not self._cache.has(key):
+            self._cache.store(key, plate)
         with self._change:
             del self._baking[key]
             self._change.notify_all()
@@ -116,5 +127,5 @@ class _Bake(Duty):
         self.exchange.keep(self.key, result)
         self.exchange.on_bake()
 
-    def abandon(self, reason: str, is_final: bool) -> None:
+    def abandon(self, reason: str, is_final: bool, is_suspect: bool) -> None:
         self.exchange.on_loss(reason, self.spec if is_final else None)

@@ -12,7 +12,8 @@ from dialforge.sampling.schedule import Schedule
 MAX_SHARDS = 100_000
 MAX_SHARD_BYTES = 500_000_000
 _FEWEST_SHARDS = 8
-_LONGEST_SHARD = 4096  # a killed run loses the shards it was writing
+# A killed run loses the shards it was writing. The slow engines take seconds a picture.
+_LONGEST_SHARD, _MOST_SLOW_PICTURES = 4096, 96
 _LABEL_BYTES = 6000
 
 
@@ -44,7 +45,8 @@ def most_row_bytes(recipe: Recipe, pictures: int = 1) -> int:
 
 def default_shard_rows(recipe: Recipe, workers: int, recipes: int, pictures: int) -> int:
     fitting = MAX_SHARD_BYTES // most_row_bytes(recipe, pictures)
-    longest = max(_LONGEST_SHARD, -(-recipe.count // MAX_SHARDS))
+    at_risk = _MOST_SLOW_PICTURES // pictures if recipe.engine in ("cycles", "ctrlclock") else _LONGEST_SHARD
+    longest = max(at_risk, -(-recipe.count // MAX_SHARDS))
     even = recipe.count // -(-max(_FEWEST_SHARDS, workers) // recipes)
     rows, window = max(1, min(even, fitting, longest)), Schedule.of(recipe.plates).window_rows
     # The shards of a long run end where their plates do, so that none is wanted again much later or elsewhere.

@@ -18,8 +18,8 @@ T = TypeVar("T")
 Notify = Callable[[Any], None]
 
 
-def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
-    return tempfile.TemporaryDirectory(prefix="dialforge-", ignore_cleanup_errors=True)
+def scratch_folder(parent: str | None = None) -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="dialforge-", dir=parent, ignore_cleanup_errors=True)
 
 
 def run_tasks(work: Work, tasks: Iterable[Any], seats: list[Seat], on_notice: Notify) -> Generator[Any, None, None]:

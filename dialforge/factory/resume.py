@@ -65,11 +65,14 @@ def finished_shards(own: Sequence[ShardTask], job: Job, stored: Manifest | None,
 def _stored_manifest(folder: Place) -> Manifest | None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. {ELSEWHERE}.")
+    # Looked at first, since another part may write the manifest at any moment.
+    has_files = folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir())
+    has_receipts = any((folder / LEDGER / "receipts").glob("*"))
     if (folder / MANIFEST).exists():
         return load_manifest(folder)
-    if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+    if has_files:
         raise InputError(f"{folder} is not empty, and is not a dialforge dataset. {ELSEWHERE}.")
-    if any((folder / LEDGER / "receipts").glob("*")):
+    if has_receipts:
         raise InputError(f"{folder} holds a {LEDGER} folder from another dataset. {ELSEWHERE}, or remove that.")
     return None
 

@@ -1,7 +1,7 @@
 """Render one shard. Every executor runs this same function."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,15 +16,21 @@ from dialforge.factory.samples import readable_samples
 from dialforge.factory.sources import RowSource
 from dialforge.files import sha256_of
 from dialforge.sampling.schedule import WINDOW_GROUPS
+from dialforge.sampling.spec import Spec
 
 _MOST_ROW_GROUP_BYTES = 80_000_000
-_ROWS_FOR_ALL_PLATES = 3 * WINDOW_GROUPS  # so many in a row show every regular plate of their window
+_ROWS_FOR_ALL_PLATES = 4 * WINDOW_GROUPS  # so many in a row show every regular plate of their window
 
 
 class Watch(NamedTuple):
     on_row: Callable[[], None] = lambda: None
     on_attempt: Callable[[int, int], None] | None = None
     looks_ahead: bool = False  # so that others can bake the next plates meanwhile
+    afterwards: Sequence[Spec] = ()  # what lies ahead once this shard ends
+
+
+def first_specs(source: RowSource, rows: range) -> list[Spec]:
+    return [spec for index in rows[:_ROWS_FOR_ALL_PLATES] for spec in source.specs(index, 0)]
 
 
 def render_shard(
@@ -41,8 +47,7 @@ def render_shard(
             made = {}
             if watch.looks_ahead:
                 ahead = range(start + max(group_rows, source.sampler.schedule.window_rows), task.stop)
-                coming = [*indices[:_ROWS_FOR_ALL_PLATES], *ahead[:_ROWS_FOR_ALL_PLATES]]
-                engine.prepare([spec for index in coming for spec in source.specs(index, 0)])
+                engine.prepare([*first_specs(source, indices), *(first_specs(source, ahead) or watch.afterwards)])
             for index, samples in readable_samples(indices, source, engine, faults, watch.on_attempt):
                 made[index] = samples
                 watch.on_row()

@@ -26,6 +26,7 @@ _REPORT_EVERY_S = 0.2
 class Order(NamedTuple):
     shard: ShardTask
     is_careful: bool = False  # after a fault: one sample at a time, each announced
+    following: ShardTask | None = None  # one that will begin about when this one ends
 
 
 class At(NamedTuple):
@@ -42,7 +43,7 @@ class ShardWork:
 
     def start(self, device: Device, notify: Line) -> Callable[[Order], Receipt]:
         from dialforge.engines.registry import open_engine
-        from dialforge.factory.shard import Watch, render_shard
+        from dialforge.factory.shard import Watch, first_specs, render_shard
 
         device, job = _settled(device, self.job), self.job
         label = "CPU, with plates from GPUs" if self.has_bakers else device.label
@@ -59,7 +60,11 @@ class ShardWork:
 
         def render(order: Order) -> Receipt:
             on_attempt = (lambda *place: notify(At(*place))) if order.is_careful else None
-            watch = Watch(tally.add_row, on_attempt, self.has_bakers)
+            following = order.following if self.has_bakers else None
+            afterwards = (
+                first_specs(source(following.recipe), range(following.start, following.stop)) if following else []
+            )
+            watch = Watch(tally.add_row, on_attempt, self.has_bakers, afterwards)
             receipt = render_shard(order.shard, source(order.shard.recipe), engine, folder, label, watch)
             tally.flush()
             return receipt

@@ -58,6 +58,9 @@ class PlateCache:
     def has(self, key: str) -> bool:
         return self._path(key).exists()
 
+    def discard(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
     def entries(self) -> list[tuple[float, int, Path]]:
         """When each was last used, its size and its path, the oldest first."""
         found = []

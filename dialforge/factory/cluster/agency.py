@@ -1,6 +1,7 @@
 """Hire workers as Ray actors, on the nodes that run what we run."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from dialforge.factory.worker import Limits, Message
 _FEWEST_WAITING, _WAITING_SHARE = 2, 0.5
 _LOOK_EVERY_S, _STOP_S, _ANSWER_S = 2, 10, 300
 _MOST_STILLBORN = 20
+_LOSSES_OF_A_BAD_NODE = 2
 
 
 @dataclass
@@ -30,6 +32,7 @@ class Terms:
     variables: Mapping[str, str]
     warn: Callable[[str], None]
     refused: dict[str, str] = field(default_factory=dict)  # why, by node
+    losses: Counter[str] = field(default_factory=Counter)  # of workers on each node, since it last finished a task
 
     def __post_init__(self) -> None:
         self.identity = identity(self.libraries)
@@ -67,7 +70,7 @@ class RayAgency:
         terms, asked = self._terms, time.monotonic()
         selector = {"ray.io/node-id": f"!in({','.join(terms.refused)})"} if terms.refused else None
         needs = {f"num_{name.lower()}s": self._needs.get(name, 0) for name in ("CPU", "GPU")}
-        hand = RayHand(self._actor.options(**needs, label_selector=selector).remote(), self.hands)
+        hand = RayHand(self._actor.options(**needs, label_selector=selector).remote(), self)
         try:
             greeting = hand.actor.introduce.remote(terms.libraries)
             while not ray.wait([greeting], timeout=0.5)[0]:
@@ -78,8 +81,8 @@ class RayAgency:
                     raise DialforgeError(
                         f"The cluster had no {wanted} free for {terms.limits.silence_s:g} s. See 'ray status'."
                     )
-            node, hand.node, theirs = ray.get(greeting)
-            if self._refuses(node, hand.node, theirs):
+            hand.node_id, hand.node, theirs = ray.get(greeting)
+            if self._refuses(hand.node_id, hand.node, theirs):
                 return None
             hand.call("start", self._device, terms.limits, terms.files, terms.variables)
             self.hands.add(hand)
@@ -104,15 +107,26 @@ class RayAgency:
         ]
         if differences and node not in refused:
             more = f", and {len(differences) - 3} more" if len(differences) > 3 else ""
-            refused[node] = f"Node {name} ({node[:8]}) is refused: {'; '.join(differences[:3])}{more}."
-            self._looked = -float(_LOOK_EVERY_S)
-            self._terms.warn(refused[node])
-        return bool(differences)
+            self._refuse(node, name, f"{'; '.join(differences[:3])}{more}")
+        return node in refused
+
+    def _refuse(self, node: str, name: str, reason: str) -> None:
+        self._terms.refused[node] = f"Node {name} ({node[:8]}) is refused: {reason}."
+        self._looked = -float(_LOOK_EVERY_S)
+        self._terms.warn(self._terms.refused[node])
+
+    def note_outcome(self, hand: "RayHand", is_lost: bool) -> None:
+        """A node that keeps losing workers is left out, before a shard takes the blame. The last node never is."""
+        losses, refused, node = self._terms.losses, self._terms.refused, hand.node_id
+        losses[node] = losses[node] + 1 if is_lost else 0
+        has_others = any(other.node_id not in (node, *refused) for other in list(self.hands))
+        if losses[node] >= _LOSSES_OF_A_BAD_NODE and has_others and node not in refused:
+            self._refuse(node, hand.node, f"it lost {losses[node]} workers in a row")
 
 
 class RayHand:
-    def __init__(self, actor: Any, colleagues: set["RayHand"]) -> None:
-        self.actor, self.node, self._colleagues = actor, "", colleagues
+    def __init__(self, actor: Any, agency: RayAgency) -> None:
+        self.actor, self.node, self.node_id, self._agency = actor, "", "", agency
 
     def call(self, method: str, *arguments: object, timeout: float = _ANSWER_S) -> Any:
         """An actor never works long itself, so one that does not answer is as good as lost."""
@@ -127,13 +141,23 @@ class RayHand:
         self.call("send", pickled)
 
     def receive(self, timeout: float) -> list[Message]:
-        return list(self.call("receive"))
+        messages: list[Message] = self.call("receive")
+        if any(message.kind in ("lost", "result") for message in messages):
+            self._agency.note_outcome(self, messages[-1].kind == "lost")
+        return list(map(self._with_node_named, messages))
+
+    def _with_node_named(self, message: Message) -> Message:
+        if message.kind == "lost":
+            return Message.of("lost", f"On {self.node}: {message.opened()}")
+        if message.kind == "error" and isinstance(error := message.opened(), DialforgeError):
+            return Message.of("error", type(error)(f"On {self.node}: {error}"))
+        return message
 
     def take(self, name: str, offset: int) -> bytes:
         return bytes(self.call("take", name, offset))
 
     def stop(self) -> None:
-        self._colleagues.discard(self)
+        self._agency.hands.discard(self)
         with suppress(DialforgeError, NodeLostError):
             self.call("stop", timeout=_STOP_S)
         ray.kill(self.actor)

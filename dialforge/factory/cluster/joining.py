@@ -3,7 +3,9 @@
 import logging
 import os
 import signal
+import site
 import socket
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -52,8 +54,10 @@ def cluster_workforce(job: Job, execution: Execution, warn: Callable[[str], None
             {"HOME": home} if is_ours else {},
             warn,
         )
-        # One Blender builds its scene while the other on its card renders.
-        share, most = execution.gpu_share or (1 if job.engine == "ctrlclock" else 0.5), execution.workers or MAX_WORKERS
+        most = execution.workers or MAX_WORKERS
+        # One Blender builds its scene while the other on its card renders. Ray fills a card before it takes the next.
+        has_a_card_each = job.engine == "cycles" and most <= ray.cluster_resources().get("GPU", 0)
+        share = execution.gpu_share or (1 if job.engine == "ctrlclock" or has_a_card_each else 0.5)
         gpu, bakers = replace(ANY_GPU, threads=1), None
         renderers = RayAgency(terms, Device(threads=1), 1, 0, most)
         if on_gpu and job.engine == "plates":
@@ -69,20 +73,21 @@ def private_variables(home: Path) -> dict[str, str]:
     # Without this file, Ray asks three cloud metadata addresses where it is, even with its statistics off.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     # At Ray's usual priority, workers would stand still beside any other busy program.
-    return _NO_REPORTS | {"HOME": str(home), "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_worker_niceness": "0"}
+    moved = {"HOME": str(home), "PYTHONUSERBASE": site.getuserbase()}
+    return _NO_REPORTS | moved | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_worker_niceness": "0"}
 
 
 @contextmanager
 def _started(cores: int) -> Iterator[None]:
     earlier = set(psutil.Process().children(recursive=True))
-    with scratch_folder() as scratch, ExitStack() as clearing, ExitStack() as connection:
+    # Ray's sockets lie in its folder, and their paths may be only 107 bytes long.
+    parent = None if len(tempfile.gettempdir()) <= 20 else "/tmp"
+    with scratch_folder(parent) as scratch, ExitStack() as clearing, ExitStack() as connection:
         # Other users of this machine can reach loopback too.
         token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token_hex(32)}
-        # Ray's sockets lie in its folder, and their paths may be only 107 bytes long.
-        folder = {"_temp_dir": scratch} if len(scratch) < 40 else {}
         with _variables(private_variables(Path(scratch)) | token):
             options = {"num_cpus": cores, "include_dashboard": False, "object_store_memory": _STORE_BYTES}
-            connection.enter_context(_connected("local", **options, **folder))
+            connection.enter_context(_connected("local", **options, _temp_dir=scratch))
         clearing.enter_context(janitor(scratch, list(set(psutil.Process().children(recursive=True)) - earlier)))
         yield
 
