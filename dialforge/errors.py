@@ -14,6 +14,10 @@ class InputError(DialforgeError):
     """The request cannot be carried out as given. Commands exit with 2."""
 
 
+class BadItem(Exception):
+    """One row or file of many cannot be used. The message ends a sentence that names it, such as "Row 7: ..."."""
+
+
 class IncompleteDatasetWarning(UserWarning):
     """A dataset's run has not finished, so only some of its rows are there."""
 

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
-from dialforge.dataset.importing.entries import CLOCK_PROMPT, BadRow, gauge_prompt
-from dialforge.dataset.importing.photos import decode, read_photo
+from dialforge.dataset.importing.entries import CLOCK_PROMPT, gauge_prompt
 from dialforge.dial import clock
 from dialforge.dial.parser import parse_reply
 from dialforge.dial.scale import format_number
-from dialforge.errors import InputError
+from dialforge.errors import BadItem, InputError
 from dialforge.factory.hardware import DeviceChoice, count_cards
 from dialforge.models.questions import Dial, Question, filled
 from dialforge.models.source import ModelSource
+from dialforge.pictures import decode, read_photo
 
 if TYPE_CHECKING:
     from dialforge.models.reader import Reader
@@ -80,19 +80,19 @@ class Inspector:
         for path in paths:
             try:
                 picture = self._picture(path)
-            except BadRow as problem:
+            except BadItem as problem:
                 yield Reading(str(path), "error", detail=str(problem))
             else:
                 yield self._reading(str(path), picture)
 
     def _picture(self, path: Path) -> Image.Image:
         if not path.exists():
-            raise BadRow("there is no such file")
+            raise BadItem("there is no such file")
         picture = decode(read_photo(path))[0]
         if self.box:
             (left, top, right, bottom), (width, height) = self.box, picture.size
             if min(right, width) - max(left, 0) < 2 or min(bottom, height) - max(top, 0) < 2:
-                raise BadRow(f"--box holds nothing of this picture, which is {width} by {height} pixels")
+                raise BadItem(f"--box holds nothing of this picture, which is {width} by {height} pixels")
             across, down = _MARGIN * (right - left), _MARGIN * (bottom - top)
             picture = picture.crop(
                 (max(0, left - across), max(0, top - down), min(width, right + across), min(height, bottom + down))

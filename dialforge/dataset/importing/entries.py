@@ -11,10 +11,6 @@ from dialforge.dial.scale import format_number
 CLOCK_PROMPT = "What time does the clock show? Answer as HH:MM, with hours from 01 to 12."
 
 
-class BadRow(Exception):
-    """One row cannot be imported. The message ends the sentence "Row 7: ..."."""
-
-
 class Problem(NamedTuple):
     row: int
     file: str

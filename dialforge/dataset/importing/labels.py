@@ -6,10 +6,11 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from dialforge.dataset.importing.entries import BadRow, clock_label, gauge_label
+from dialforge.dataset.importing.entries import clock_label, gauge_label
 from dialforge.dataset.schema import Row
 from dialforge.dial.scale import format_number
 from dialforge.dial.units import canonical, unit_at
+from dialforge.errors import BadItem
 from dialforge.tables import Table, cell_text
 
 COLUMNS = {
@@ -81,14 +82,14 @@ class LabelReader:
                 name: cells[name] for name in ("time", "hour", "minute", "ampm") if name in cells
             }
         if "time" not in cells and "hour" not in cells:
-            raise BadRow("it has no label: give time, or hour and minute, or value, min and max")
+            raise BadItem("it has no label: give time, or hour and minute, or value, min and max")
         hour, minute, second, half = self._time(cells["time"]) if "time" in cells else self._hour_and_minute(cells)
         if "time" in cells and "hour" in cells and "minute" in cells:
             other_hour, other_minute, *_ = self._hour_and_minute(cells)
             if (other_hour % 12, other_minute) != (hour % 12, minute):
-                raise BadRow(f"time says {hour}:{minute:02d}, but hour and minute say {other_hour}:{other_minute:02d}")
+                raise BadItem(f"time says {hour}:{minute:02d}, but hour and minute say {other_hour}:{other_minute:02d}")
         if hour > 24 or minute > 59 or second > 59 or (half == "AM" and hour > 12):
-            raise BadRow(f"{hour}:{minute:02d}{f' {half}' if half else ''} is not a time of day")
+            raise BadItem(f"{hour}:{minute:02d}{f' {half}' if half else ''} is not a time of day")
         half = half or ("AM" if hour in (0, 24) else "PM" if hour > 12 else None)
         noted = _plain(cells.get("ampm", half or ""))
         noted = noted.replace(".", "").upper() if re.fullmatch(r"(?i)[ap]\.?m\.?", noted) else noted
@@ -102,7 +103,7 @@ class LabelReader:
             return *divmod(minutes + (second >= 55), 60), second * (5 < second < 55), None
         match = _TIME.fullmatch(text)
         if not match or not (match[2] or match[4]):
-            raise BadRow(f"time '{_plain(cell)[:40]}' is not a time such as 10:10")
+            raise BadItem(f"time '{_plain(cell)[:40]}' is not a time such as 10:10")
         return int(match[1]), int(match[2] or 0), int(match[3] or 0), match[4] and f"{match[4].upper()}M"
 
     def _hour_and_minute(self, cells: dict[str, Any]) -> tuple[int, int, int, None]:
@@ -110,20 +111,20 @@ class LabelReader:
         given = {"hour": cells["hour"], "minute": cells.get("minute", cells.get("min"))}
         hour, minute = (self._number(name, cell)[0] for name, cell in given.items())
         if min(hour, minute) < 0 or hour % 1 or minute % 1:
-            raise BadRow(f"hour {hour:g} and minute {minute:g} must be whole numbers from 0")
+            raise BadItem(f"hour {hour:g} and minute {minute:g} must be whole numbers from 0")
         return int(hour), int(minute), 0, None
 
     def _gauge(self, cells: dict[str, Any]) -> Row:
         (value, low, high), units = zip(*(self._number(n, cells.get(n)) for n in ("value", "min", "max")), strict=True)
         named = [unit for unit in (cell_text(cells.get("unit", "")), *units) if unit]
         if strange := [one for one in units if unit_at(one, 0, (cell_text(cells.get("unit", "")),))[1] < len(one)]:
-            raise BadRow(f"'{strange[0][:40]}' after a number is no unit that is known or in the unit column")
+            raise BadItem(f"'{strange[0][:40]}' after a number is no unit that is known or in the unit column")
         if len(set(map(canonical, named))) > 1:
-            raise BadRow(f"it mixes units: {', '.join(dict.fromkeys(named))}")
+            raise BadItem(f"it mixes units: {', '.join(dict.fromkeys(named))}")
         if low >= high:
-            raise BadRow(f"min {format_number(low)} is not below max {format_number(high)}")
+            raise BadItem(f"min {format_number(low)} is not below max {format_number(high)}")
         if not low <= value <= high:
-            raise BadRow(
+            raise BadItem(
                 f"value {format_number(value)} is off its scale, {format_number(low)} to {format_number(high)}"
             )
         return gauge_label(value, low, high, named[0] if named else None)
@@ -131,7 +132,7 @@ class LabelReader:
     def _number(self, name: str, cell: Any) -> tuple[float, str]:
         """With any unit that was typed after it."""
         if cell is None:
-            raise BadRow(f"{name} is missing")
+            raise BadItem(f"{name} is missing")
         if type(cell) in (int, float) and abs(cell) < 1e15:
             return float(cell), ""
         text = _plain(cell)
@@ -139,13 +140,13 @@ class LabelReader:
             digits = match[2]
             mark = _sure_decimal_mark(digits) or self.decimal_mark
             if mark is None and re.search("[.,]", digits):
-                raise BadRow(f"{name} '{text}' could have decimals or thousands; write it as in 1200 or 1.2")
+                raise BadItem(f"{name} '{text}' could have decimals or thousands; write it as in 1200 or 1.2")
             whole, _, fraction = digits.partition(mark or ".")
             if whole.isdigit() or not whole or _GROUPED["." if mark == "," else ","].fullmatch(whole):
                 spelt = f"{match[1]}{re.sub('[^0-9]', '', whole) or 0}.{fraction}{match[3] or ''}"
                 if (fraction.isdigit() or not fraction) and math.isfinite(value := float(spelt)) and abs(value) < 1e15:
                     return value + 0.0, match[4]
-        raise BadRow(f"{name} '{text[:40]}' is not a number")
+        raise BadItem(f"{name} '{text[:40]}' is not a number")
 
 
 def _sure_decimal_mark(digits: str) -> str | None:

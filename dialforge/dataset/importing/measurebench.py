@@ -4,9 +4,10 @@ import json
 import re
 from typing import Any
 
-from dialforge.dataset.importing.entries import BadRow, clock_label, gauge_label
+from dialforge.dataset.importing.entries import clock_label, gauge_label
 from dialforge.dataset.schema import Row
 from dialforge.dial import clock
+from dialforge.errors import BadItem
 
 _ASK = " Put it on the last line, after 'Answer:', with its unit if it has one."
 
@@ -25,7 +26,7 @@ def measurebench_label(cells: dict[str, Any]) -> tuple[Row, dict[str, Any]]:
         ]
         accepted = [{"interval": one, "units": list(map(str, names))} for one, names in zip(ends, units, strict=True)]
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
-        raise BadRow("evaluator_kwargs holds no interval of numbers or times") from None
+        raise BadItem("evaluator_kwargs holds no interval of numbers or times") from None
     low, high = ends[0]
     if is_time:
         label = clock_label(low + (high - low) % clock.MINUTES / 2)

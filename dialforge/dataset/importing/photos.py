@@ -4,19 +4,14 @@ import io
 import os
 import unicodedata
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image
 
-from dialforge.dataset.importing.entries import BadRow
+from dialforge.errors import BadItem
+from dialforge.pictures import SUFFIXES, decode, in_rgb
 
-MAX_PIXELS, MAX_BYTES = 80_000_000, 200_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF")
-_SUFFIXES = ("jpg", "jpeg", "png", "webp", "tif", "tiff", "bmp", "gif", "avif")
-_ORIENTATION = 0x0112
 _Parts = tuple[str, ...]
 
 
@@ -49,7 +44,7 @@ class PhotoFolder:
         wanted = _parts(name) or ("",)
         folded = _folded(wanted)
         files = self._by_name.get(folded[-1]) or [
-            file for suffix in _SUFFIXES for file in self._by_name.get(f"{folded[-1]}.{suffix}", ())
+            file for suffix in SUFFIXES for file in self._by_name.get(f"{folded[-1]}.{suffix}", ())
         ]
 
         def shared(parts: _Parts) -> int:
@@ -69,21 +64,10 @@ class PhotoFolder:
         ):
             if len(found) > 1:
                 choices = ", ".join(sorted(path.relative_to(self._folder).as_posix() for path in found)[:3])
-                raise BadRow(f"the name fits several files ({choices})")
+                raise BadItem(f"the name fits several files ({choices})")
             if found:
                 return found[0]
-        raise BadRow(f"the file is missing from {self._folder}")
-
-
-def read_photo(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise BadRow("it is not an ordinary file")
-        if path.stat().st_size > MAX_BYTES:
-            raise BadRow(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-        return path.read_bytes()
-    except OSError as error:
-        raise BadRow(f"the file cannot be read: {error.strerror}") from None
+        raise BadItem(f"the file is missing from {self._folder}")
 
 
 class Stored(NamedTuple):
@@ -92,36 +76,12 @@ class Stored(NamedTuple):
     size: tuple[int, int]
 
 
-def decode(content: bytes) -> tuple[Image.Image, str, bool]:
-    """The picture upright and in RGB, the file's format, and whether the file was already so."""
-    too_large = f"the image is larger than the limit of {MAX_PIXELS // 10**6} megapixels"
-    try:
-        image = Image.open(io.BytesIO(content), formats=_FORMATS)
-        if image.width * image.height > MAX_PIXELS:
-            raise Image.DecompressionBombError
-        image.load()
-        is_upright = image.getexif().get(_ORIENTATION, 1) == 1
-        # Byte 24 of a PNG is its bit depth.
-        is_common = image.format == "JPEG" or (image.format == "PNG" and content[24] == 8)
-        is_plain = is_common and is_upright and image.mode == "RGB" and not image.has_transparency_data
-        return image if is_plain else _rgb(ImageOps.exif_transpose(image)), str(image.format), is_plain
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise BadRow(too_large) from None
-    except UnidentifiedImageError:
-        is_heic = content[4:8] == b"ftyp"
-        advice = "save HEIC photographs as JPEG first" if is_heic else f"these can: {', '.join(_FORMATS)}"
-        raise BadRow(f"the file is not an image that can be read; {advice}") from None
-    except Exception as error:
-        # Pillow's decoders raise errors of every kind.
-        raise BadRow(f"the image is damaged ({error})") from None
-
-
 def to_stored(content: bytes, max_side: int | None) -> Stored:
     """A JPEG or PNG that needs no change keeps its bytes."""
     picture, kind, is_plain = decode(content)
     suffix = "jpg" if kind in ("JPEG", "MPO", "WEBP", "AVIF") else "png"
     if max_side and max(picture.size) > max_side:
-        picture = _rgb(picture) if is_plain else picture
+        picture = in_rgb(picture) if is_plain else picture
         picture.thumbnail((max_side, max_side), Image.Resampling.LANCZOS)
     elif is_plain:
         return Stored(content, suffix, picture.size)
@@ -129,20 +89,3 @@ def to_stored(content: bytes, max_side: int | None) -> Stored:
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG" if suffix == "jpg" else "PNG", quality=95, subsampling=0)
     return Stored(buffer.getvalue(), suffix, picture.size)
-
-
-def _rgb(image: Image.Image) -> Image.Image:
-    if image.mode in ("I", "F") or image.mode.startswith("I;16"):
-        # Pillow would clip these at 255. Sensors fill 8 to 16 bits, and floats run to 1.
-        levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
-        top = next((top for top in (1, 255, 1023, 4095, 16383, 65535) if levels.max() <= top), levels.max())
-        image = Image.fromarray(np.rint(levels * (255 / top)).astype(np.uint8))
-    if image.mode in ("CMYK", "RGB") and (profile := image.info.get("icc_profile")):
-        with suppress(ImageCms.PyCMSError, OSError):
-            image = (
-                ImageCms.profileToProfile(image, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode="RGB")
-                or image
-            )
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")

@@ -16,15 +16,16 @@ from typing import Any, TypeVar
 
 from PIL import Image
 
-from dialforge.dataset.importing.entries import BadRow, Entry, Problem
-from dialforge.dataset.importing.photos import decode, to_stored
+from dialforge.dataset.importing.entries import Entry, Problem
+from dialforge.dataset.importing.photos import to_stored
 from dialforge.dataset.importing.sources import read_entries
 from dialforge.dataset.importing.splits import assign_splits, group_id, parse_shares, torn_groups
 from dialforge.dataset.manifest import Manifest, Shard
 from dialforge.dataset.schema import Row
 from dialforge.dataset.writing import write_description, write_split
-from dialforge.errors import InputError
+from dialforge.errors import BadItem, InputError
 from dialforge.files import new_folder, require_empty, short_hash
+from dialforge.pictures import decode
 from dialforge.places import Place
 from dialforge.tables import cell_text
 from dialforge.version import __version__
@@ -106,10 +107,10 @@ def _in_threads(function: Callable[[Entry], T], entries: Iterable[Entry]) -> Ite
 
 
 def _photo_problems(entries: list[Entry], on_row: Callable[[], None]) -> Iterator[Problem]:
-    def checksum(entry: Entry) -> bytes | BadRow:
+    def checksum(entry: Entry) -> bytes | BadItem:
         try:
             decode(content := entry.load())
-        except BadRow as error:
+        except BadItem as error:
             return error
         # One photograph of several instruments can be asked several questions.
         return hashlib.sha256(content + entry.label["prompt"].encode() * ("accepted" in entry.extra)).digest()
@@ -117,7 +118,7 @@ def _photo_problems(entries: list[Entry], on_row: Callable[[], None]) -> Iterato
     copies: dict[bytes, list[Entry]] = defaultdict(list)
     for entry, outcome in zip(entries, _in_threads(checksum, entries), strict=True):
         on_row()
-        if isinstance(outcome, BadRow):
+        if isinstance(outcome, BadItem):
             yield Problem(entry.row, entry.id, str(outcome))
         else:
             copies[outcome].append(entry)

@@ -11,12 +11,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dialforge.dataset.importing.entries import BadRow, Entry, Problem
+from dialforge.dataset.importing.entries import Entry, Problem
 from dialforge.dataset.importing.labels import COLUMNS, LabelReader
 from dialforge.dataset.importing.measurebench import measurebench_label
-from dialforge.dataset.importing.photos import PhotoFolder, read_photo
+from dialforge.dataset.importing.photos import PhotoFolder
 from dialforge.dataset.importing.splits import split_name
-from dialforge.errors import InputError
+from dialforge.errors import BadItem, InputError
+from dialforge.pictures import read_photo
 from dialforge.tables import Record, Table, cell_text, read_table
 
 _OF_MEASUREBENCH = ("question_id", "question", "evaluator", "evaluator_kwargs")
@@ -55,7 +56,7 @@ def _entries(table: Table, open_photo: _Open) -> Iterator[Entry | Problem]:
         name = cell_text(cells.get("question_id") or cells.get("file", ""))
         try:
             if record.problem or "file" not in cells:
-                raise BadRow(record.problem or "it names no file")
+                raise BadItem(record.problem or "it names no file")
             label, notes = measurebench_label(cells) if "evaluator_kwargs" in cells else reader.read(cells)
             label |= {key: cell_text(cells[key]) for key in ("family", "condition") if key in cells}
             split = cells.get("split")
@@ -66,7 +67,7 @@ def _entries(table: Table, open_photo: _Open) -> Iterator[Entry | Problem]:
             group = cell_text(cells["group"]) if "group" in cells else None
             split = split_name(cell_text(split)) if split else None
             yield Entry(record.row, name, label, open_photo(record), group, split, others | notes)
-        except BadRow as error:
+        except BadItem as error:
             yield Problem(record.row, name, str(error))
 
 

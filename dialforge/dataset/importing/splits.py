@@ -5,8 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from dialforge.dataset.importing.entries import BadRow, Entry, Problem
-from dialforge.errors import InputError
+from dialforge.dataset.importing.entries import Entry, Problem
+from dialforge.errors import BadItem, InputError
 from dialforge.files import short_hash
 
 
@@ -14,7 +14,7 @@ def split_name(text: str) -> str:
     name = re.sub(r"[- ]", "_", text.strip().lower())
     # Hugging Face keeps "all" for every split together.
     if not re.fullmatch(r"[a-z0-9_]{1,64}", name) or name == "all":
-        raise BadRow(f"'{text[:40]}' cannot name a split: use letters and digits, and not 'all'")
+        raise BadItem(f"'{text[:40]}' cannot name a split: use letters and digits, and not 'all'")
     return name
 
 
@@ -27,7 +27,7 @@ def parse_shares(text: str) -> dict[str, float]:
             shares[split_name(name)] = float(share.strip().removesuffix("%") or 1)
         if len(shares) > text.count(",") and all(0 < share < math.inf for share in shares.values()):
             return {name: share / sum(shares.values()) for name, share in shares.items()}
-    except (BadRow, ValueError):
+    except (BadItem, ValueError):
         pass
     raise InputError(f"--split: '{text}' is neither a name such as test, nor shares such as train=0.8,test=0.2.")
 
