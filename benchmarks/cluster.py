@@ -112,7 +112,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"by default all: {', '.join(parts)}")
     parser.add_argument("--size", type=int, default=128)
-    parser.add_argument("--rows", type=int, default=36_000, help="for the rates")
+    parser.add_argument(
+        "--rows", type=int, default=12 * 4096, help="for the rates; whole shards, so that no worker idles at the end"
+    )
     arguments = parser.parse_args()
     if {"rates", "growth"} & set(arguments.parts or parts):
         bake_ahead(arguments.size)

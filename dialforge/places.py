@@ -92,7 +92,8 @@ class ObjectPath:
             try:
                 # In a thread, where no signal can cut it short.
                 with ThreadPoolExecutor(1) as thread:
-                    return thread.submit(self._send, source).result()
+                    thread.submit(self._send, source).result()
+                return
             except InputError as error:
                 if pause is None or self.scheme not in _have_answered or not _PASSING_FAULT.search(str(error)):
                     raise

@@ -23,3 +23,17 @@ lighting:
     lamps:
       - {azimuth_deg: [-65, 65], elevation_deg: [15, 60], size_deg: [2, 14], kelvin: [3000, 6500]}
       - {chance: 0.5, elevation_deg: [-15, 50], size_deg: [4, 25], strength: [0.15, 0.6], kelvin: [3000, 8000]}
+
+  overcast:
+    hdris: [city, forest, sunrise]
+    peak: 3
+    lamps:
+      - {elevation_deg: [35, 75], size_deg: [35, 60], strength: [0.3, 1]}
+
+  night:
+    hdris: [night, city]
+    ambient: [0.05, 0.25]
+    peak: 8
+    night: [0.6, 0.97]
+    lamps:
+      - {azimuth_deg: [-50, 50], elevation_deg: [-50, 45], size_deg: [3, 15], kelvin: [2200, 5000]}

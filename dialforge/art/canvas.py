@@ -1,9 +1,12 @@
 """Flat artwork on the dial's plane, and how it is painted through a homography."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+import cv2
 import numpy as np
 import skia
 
@@ -30,20 +33,85 @@ def polar(radius: float, angle_deg: float) -> tuple[float, float]:
     return radius * math.sin(angle), radius * math.cos(angle)
 
 
-def _paint(color: Color) -> Any:
+@lru_cache(maxsize=1024)
+def brush(color: Color, opacity: float = 1.0, line: float = 0.0) -> Any:
+    """It fills, or with `line` draws lines of that width."""
     # Linear values are stored as they are, so that edges blend as light does.
-    red, green, blue = (round(channel * 255) for channel in color)
-    return skia.Paint(AntiAlias=True, Color=skia.Color(red, green, blue))
+    red, green, blue = (min(255, round(channel * 255)) for channel in color)
+    paint = skia.Paint(AntiAlias=True, Color=skia.Color(red, green, blue, round(255 * opacity)))
+    if line:
+        paint.setStyle(skia.Paint.kStroke_Style)
+        paint.setStrokeWidth(line)
+        paint.setStrokeCap(skia.Paint.kRound_Cap)
+    return paint
+
+
+def polygon(corners: Iterable[tuple[float, float]], is_closed: bool = True) -> Any:
+    path = skia.Path()
+    path.addPoly([skia.Point(*corner) for corner in corners], is_closed)
+    return path
+
+
+def repeated(path: Any, angles_deg: Iterable[float]) -> Any:
+    """Turned clockwise about the origin by each angle."""
+    whole = skia.Path()
+    for angle in angles_deg:
+        whole.addPath(path, skia.Matrix.RotateDeg(-angle))
+    return whole
+
+
+class Coat(NamedTuple):
+    """A paint over everything. It is placed here, since giving a paint a new shader copies the whole picture."""
+
+    paint: Any
+    side: float = 1.0  # of the unit square that the paint's picture fills
+    x: float = 0.0  # of its top-left corner
+    y: float = 0.0
+    turn_deg: float = 0.0
+
+    def draw(self, canvas: Any) -> None:
+        with skia.AutoCanvasRestore(canvas):
+            canvas.translate(self.x, self.y)
+            canvas.rotate(self.turn_deg)
+            canvas.scale(self.side, self.side)
+            canvas.drawPaint(self.paint)
+
+
+def picture_paint(picture: Any, repeats: bool = True) -> Any:
+    mode = skia.TileMode.kRepeat if repeats else skia.TileMode.kClamp
+    smooth = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kNearest)
+    placement = skia.Matrix.Scale(1 / picture.width(), -1 / picture.width())
+    return skia.Paint(Shader=picture.makeShader(mode, mode, smooth, placement))
+
+
+def albedo_picture(albedo: Array) -> Any:
+    levels = cv2.cvtColor(cv2.convertScaleAbs(albedo, alpha=255), cv2.COLOR_RGB2RGBA)
+    return skia.Image.fromarray(levels, colorType=skia.kRGBA_8888_ColorType, alphaType=skia.kOpaque_AlphaType)
+
+
+def sheet(size: tuple[int, int]) -> tuple[Array, Any]:
+    """Clear premultiplied RGBA, and a surface that draws on it."""
+    pixels = np.zeros((size[1], size[0], 4), np.uint8)
+    return pixels, skia.Surface(pixels, colorType=skia.kRGBA_8888_ColorType, alphaType=skia.kPremul_AlphaType)
+
+
+def as_matrix(homography: Array) -> Any:
+    return skia.Matrix.MakeAll(*(homography / homography[2, 2]).ravel().tolist())
 
 
 @dataclass
 class Artwork:
     ground: Color
-    layers: list[tuple[Any, Color]] = field(default_factory=list)
+    layers: list[tuple[Any, Any] | Coat] = field(default_factory=list)  # a path and its paint, or a coat
     patches: list[Patch] = field(default_factory=list)
+    raised: float = 0.0  # what is filled from now on casts a shadow so far down
 
     def fill(self, path: Any, color: Color) -> None:
-        self.layers.append((path, color))
+        if self.raised:
+            shadow = skia.Path(path)
+            shadow.offset(0.4 * self.raised, -self.raised)
+            self.layers.append((shadow, brush((0.0, 0.0, 0.0), 0.55)))
+        self.layers.append((path, brush(color)))
 
     def write(
         self, text: Lettering, x: float, y: float, width: float, height: float, turn_deg: float, color: Color
@@ -61,11 +129,8 @@ class Artwork:
         pixels = np.empty((size[1], size[0], 4), np.uint8)
         surface = skia.Surface(pixels, colorType=skia.kRGBA_8888_ColorType, alphaType=skia.kOpaque_AlphaType)
         canvas = surface.getCanvas()
-        canvas.clear(_paint(self.ground).getColor())
-        canvas.setMatrix(skia.Matrix.MakeAll(*(homography / homography[2, 2]).ravel().tolist()))
-        paints: dict[Color, Any] = {}
-        for path, color in self.layers:
-            if color not in paints:
-                paints[color] = _paint(color)
-            canvas.drawPath(path, paints[color])
+        canvas.clear(brush(self.ground).getColor())
+        canvas.setMatrix(as_matrix(homography))
+        for layer in self.layers:
+            layer.draw(canvas) if isinstance(layer, Coat) else canvas.drawPath(*layer)
         return pixels

@@ -1,39 +1,68 @@
 """Lay out a face: bands, marks, numerals and legends."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import skia
 
-from dialforge.art.canvas import Artwork, Patch, polar
+from dialforge.art.canvas import Artwork, Patch, brush, polar, polygon, repeated
+from dialforge.art.legends import add_legend, add_screw
 from dialforge.art.lettering import Lettering, lettering
-from dialforge.dial.scale import Scale, format_number, is_multiple, multiples
-from dialforge.sampling.style import Band, Face, Legend, Marks, Screw, Style
+from dialforge.art.ornaments import add_ornament
+from dialforge.art.photo_face import add_photo
+from dialforge.art.surface import add_grain, add_wear
+from dialforge.dial.scale import Scale, is_multiple, multiples
+from dialforge.sampling.style import Band, Face, Marks, Style
 
-_WIDEST_LEGEND = 0.66
 _NARROWEST_SQUEEZE = 0.7
-_SCREW_COLOR, _SCREW_SHADE = (0.42, 0.4, 0.36), (0.06, 0.06, 0.055)
 
 
 @lru_cache(maxsize=4)  # the members of a pair mostly share one
 def face_artwork(style: Style) -> Artwork:
     face = style.face
     art = Artwork(face.ground)
+    if face.photo and style.scale:
+        add_photo(art, face, face.photo, style.scale)
+        art.patches += _stretches_of_marks(face, style.scale)
+    else:
+        _print(art, style)
+    if face.wear:
+        add_wear(art, face, face.wear)
+    return art
+
+
+def _print(art: Artwork, style: Style) -> None:
+    face = style.face
+    if face.grain:
+        add_grain(art, face.grain)
     for band in face.bands:
         art.fill(_band_path(band), band.color)
-    if style.scale:
-        _gauge_scale(art, face, style.scale)
-    else:
-        _clock_scale(art, face)
+    for ornament in face.ornaments:
+        add_ornament(art, ornament)
+    taken = [
+        Patch("marks", one.x, one.y, 1.7 * one.outer, 1.7 * one.outer, 0.0, 0.0)
+        for one in face.ornaments
+        if one.shape in ("subdial", "emblem")
+    ]
+    if other := face.other:
+        beside = Artwork(face.ground, art.layers)
+        ring = replace(face, ink=other.ink, radius=other.radius, major=other.major, minor=other.minor)
+        _gauge_scale(beside, replace(ring, numerals=other.numerals), other.scale)
+        taken += [patch for patch in beside.patches if patch.kind == "numeral"]
+    art.raised = face.raised
+    if face.major.shape != "none":
+        _gauge_scale(art, face, style.scale) if style.scale else _clock_scale(art, face)
+    art.raised = 0.0
     # The unit comes first among them, so it is never the one that gives way.
-    taken = [patch for patch in art.patches if patch.kind == "numeral"]
+    taken += [patch for patch in art.patches if patch.kind == "numeral"]
     for legend in face.legends:
-        _legend(art, legend, taken, style.housing.opening.bottom >= 0.8)
+        add_legend(art, legend, taken, style.housing.opening.bottom >= 0.8)
     for screw in face.screws:
-        _screw(art, screw, taken)
-    return art
+        add_screw(art, screw, taken)
 
 
 def _clock_scale(art: Artwork, face: Face) -> None:
@@ -60,19 +89,23 @@ def _gauge_scale(art: Artwork, face: Face, scale: Scale) -> None:
     middle_marks = Marks(face.minor.shape, (face.minor.length + face.major.length) / 2, 1.25 * face.minor.width)
     _marks(art, face, face.minor, [tick.angle_deg for tick in minor if tick.value not in middle])
     _marks(art, face, middle_marks, [tick.angle_deg for tick in minor if tick.value in middle])
-    labels = {tick.angle_deg: format_number(tick.value).replace("-", "−") for tick in ticks if tick.labelled}
+    labels = {tick.angle_deg: scale.numeral(tick.value) for tick in ticks if tick.labelled}
     _marks(art, face, face.major, list(labels))
     gaps = [abs(second - first) for first, second in pairwise(labels)]
-    _numerals(art, face, labels, min(*gaps, 360 - sum(gaps)))
+    _numerals(art, face, labels, min([*gaps, 360 - sum(gaps)]))
+    art.patches += _stretches_of_marks(face, scale)
 
-    # Short straight stretches of the minor marks, each a few divisions wide.
-    division_deg = abs(scale.angle(scale.minimum + scale.step) - scale.start_deg)
+
+def _stretches_of_marks(face: Face, scale: Scale) -> Iterator[Patch]:
+    """Short and straight, each a few divisions wide."""
+    division_deg = abs(scale.sweep_deg) * scale.step / (scale.maximum - scale.minimum)
     count = max(2, round(abs(scale.sweep_deg) / max(18, 2 * division_deg)))
     radius = face.mark_radius
-    width, pitch = (radius * math.radians(angle) for angle in (abs(scale.sweep_deg) / count, division_deg))
+    width = radius * math.radians(abs(scale.sweep_deg) / count)
     for stretch in range(count):
         angle = scale.start_deg + scale.sweep_deg * (stretch + 0.5) / count
-        art.patches.append(Patch("marks", *polar(radius, angle), width, 0.6 * face.minor.length, angle, pitch, angle))
+        pitch = radius * math.radians(abs(scale.angle(scale.value_at(angle) + scale.step) - angle))
+        yield Patch("marks", *polar(radius, angle), width, 0.6 * face.minor.length, angle, pitch, angle)
 
 
 def _mark_ends(face: Face, marks: Marks) -> tuple[float, float]:
@@ -90,14 +123,13 @@ def _marks(art: Artwork, face: Face, marks: Marks, angles: list[float]) -> None:
     if marks.shape == "dot":
         radius = 0.75 * marks.width
         mark.addCircle(0, outer - max(radius, face.minor.length / 2), radius)
+    elif marks.shape == "diamond":
+        middle = (inner + outer) / 2
+        mark = polygon([(0, outer), (marks.width, middle), (0, inner), (-marks.width, middle)])
     else:
         wide, narrow = (1.5 * half, 0.35 * half) if marks.shape == "wedge" else (half, half)
-        corners = [(-wide, outer), (wide, outer), (narrow, inner), (-narrow, inner)]
-        mark.addPoly([skia.Point(*corner) for corner in corners], True)
-    path = skia.Path()
-    for angle in angles:
-        path.addPath(mark, skia.Matrix.RotateDeg(-angle))
-    art.fill(path, marks.color or face.ink)
+        mark = polygon([(-wide, outer), (wide, outer), (narrow, inner), (-narrow, inner)])
+    art.fill(repeated(mark, angles), marks.color or face.ink)
 
 
 def _numerals(art: Artwork, face: Face, labels: dict[float, str], gap_deg: float) -> None:
@@ -118,6 +150,8 @@ def _numerals(art: Artwork, face: Face, labels: dict[float, str], gap_deg: float
         x, y = polar(edge + reach if style.outside else edge - reach, angle)
         turn = angle if style.radial else 0.0
         art.write(text, x, y, box_width, box_height, turn, face.ink)
+        if style.swell:
+            art.layers.append((art.layers[-1][0], brush(face.ink, line=style.swell)))
         margin = 0.15 * box_height
         patch = Patch("numeral", x, y, box_width + margin, box_height + margin, turn, 0.62 * width, angle)
         art.patches.append(patch)
@@ -134,52 +168,10 @@ def _numeral_size(face: Face, texts: list[Lettering], edge: float, gap_deg: floa
         room = 0.92 * chord * (edge - height)
     else:
         room = min(0.42, 0.92 * chord * (edge - height / 2))
-    width = min(height, room / widest)
+    width = min(height * style.stretch, room / widest)
     # Roman numerals are tall and thin on real dials.
     squeeze = 0.45 if style.system.startswith("roman") else _NARROWEST_SQUEEZE
-    return width, min(height, width / squeeze)
-
-
-def _is_clear(x: float, y: float, width: float, height: float, taken: list[Patch]) -> bool:
-    for other in taken:
-        across, up = (abs(part) for part in polar(1, other.turn_deg))
-        reach_x, reach_y = other.width * up + other.height * across, other.width * across + other.height * up
-        if abs(x - other.x) < (width + reach_x) / 2 + 0.01 and abs(y - other.y) < (height + reach_y) / 2 + 0.01:
-            return False
-    return True
-
-
-def _legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: bool) -> None:
-    """A legend that touches other print shrinks, or is left out. The unit may move too, and is never left out."""
-    text = lettering(legend.text, legend.font)
-    fitted = min(legend.height, _WIDEST_LEGEND / text.width)
-    rows = [legend.y, 0.75 * legend.y, *[-legend.y] * is_full_dial] if legend.is_unit else [legend.y]
-    places = [(y, size * fitted) for size in (1, 0.85, 0.7) for y in rows]
-    clear = (
-        place for place in places if _is_clear(legend.x, place[0], text.width * place[1], text.height * place[1], taken)
-    )
-    y, size = next(clear, places[-2] if legend.is_unit else (0.0, 0.0))
-    if not size:
-        return
-    width, height = text.width * size, text.height * size
-    art.write(text, legend.x, y, width, height, 0.0, legend.color)
-    patch = Patch("unit", legend.x, y, width + 0.15 * size, max(height, size) * 1.15, 0.0, 0.62 * size)
-    taken.append(patch)
-    if legend.is_unit:
-        art.patches.append(patch)
-
-
-def _screw(art: Artwork, screw: Screw, taken: list[Patch]) -> None:
-    if not _is_clear(screw.x, screw.y, 2 * screw.radius, 2 * screw.radius, taken):
-        return
-    art.fill(skia.Path.Circle(screw.x, screw.y, screw.radius), _SCREW_SHADE)
-    art.fill(skia.Path.Circle(screw.x, screw.y, 0.84 * screw.radius), _SCREW_COLOR)
-    slot = skia.Path.Rect(
-        skia.Rect(-0.84 * screw.radius, -0.15 * screw.radius, 0.84 * screw.radius, 0.15 * screw.radius)
-    )
-    slot.transform(skia.Matrix.RotateDeg(screw.slot_deg))
-    slot.offset(screw.x, screw.y)
-    art.fill(slot, _SCREW_SHADE)
+    return width, min(height, width / squeeze / min(1.0, style.stretch))
 
 
 def _band_path(band: Band) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.sampling.style import Outline, Pointer
 
+FACE_REACH = 1.52  # a face's artwork covers this far from the pivot: enough for any outline
 # The narrowest that a pointer gets. A finer point would fade out before it reached its labelled tip.
 MIN_HALF_WIDTH = 0.0045
 
@@ -34,10 +35,14 @@ def regular_corners(sides: int, apothem: float) -> Array:
 def outline_points(outline: Outline, margin: float = 0.0) -> Array:
     """The outline, pushed outwards by `margin`."""
     core, low = 1 - outline.corner, outline.corner - outline.bottom
-    if outline.shape == "round":
-        return rounded_polygon(np.zeros((1, 2)), 1 + margin)
     if outline.shape == "polygon":
         return rounded_polygon(regular_corners(outline.sides, core), outline.corner + margin)
+    middle, half = extent_of(outline)
+    if outline.shape == "round":
+        # The point of an ellipse that has each normal.
+        radii = half**2 / np.linalg.norm(half * _NORMALS, axis=1, keepdims=True)
+        ellipse: Array = middle + (radii + margin) * _NORMALS
+        return ellipse
     if outline.shape == "box":
         corners = np.array([(core, core), (-core, core), (-core, low), (core, low)])
     else:
@@ -45,7 +50,14 @@ def outline_points(outline: Outline, margin: float = 0.0) -> Array:
         below = corners[:, 1] < low
         corners[below, 0] = np.sign(corners[below, 0]) * math.sqrt(max(0.0, core**2 - low**2))
         corners[below, 1] = low
+    corners[:, 0] = middle[0] + corners[:, 0] * (half[0] - outline.corner) / core
     return rounded_polygon(corners, outline.corner + margin)
+
+
+def extent_of(outline: Outline) -> tuple[Array, Array]:
+    """Its middle, and half of its width and height."""
+    low, high = np.array([-outline.left, -outline.bottom]), np.array([outline.right, 1.0])
+    return (low + high) / 2, (high - low) / 2
 
 
 def pointer_pieces(pointer: Pointer, with_collar: bool = True) -> list[Array]:

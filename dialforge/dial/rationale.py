@@ -6,6 +6,12 @@ from dialforge.dial import clock
 from dialforge.dial.scale import Scale, exact, format_number, is_multiple
 
 ASK_FOR_STEPS = " Before that, give your steps; then put it on the last line, after 'Answer:'."
+ASK_TO_DECLINE = " If there is no such dial, answer 'no dial'. If it cannot be read, answer 'unreadable'."
+# For each status but ok: the answer, and the step that leads to it.
+DECLINING = {
+    "no_dial": ("no dial", "I find no scale with a pointer on it."),
+    "unreadable": ("unreadable", "There is a dial, but no pointer can be made out on it."),
+}
 # The sentences of one wording, each with the placeholders that it may use.
 CLOCK_SENTENCES = {
     "hands": (),
@@ -18,6 +24,9 @@ CLOCK_SENTENCES = {
 }
 GAUGE_SENTENCES = {
     "needle": ("minimum", "maximum", "unit"),
+    "set_point": (),
+    "two_scales": ("unit", "other_unit"),
+    "multiplier": ("multiplier",),
     "on_label": ("value",),
     "between": ("lower", "upper"),
     "beyond": ("lower",),
@@ -48,18 +57,24 @@ def explain_time(time: float, roles: Collection[str], wording: Mapping[str, str]
     return _write(steps, wording, facts, clock.format_time(time))
 
 
-def explain_reading(value: float, scale: Scale, wording: Mapping[str, str]) -> str:
+def explain_reading(
+    value: float, scale: Scale, wording: Mapping[str, str], other_unit: str | None = None, has_set_point: bool = False
+) -> str:
     labels = scale.labels()
+    first = ["two_scales"] * bool(other_unit) + ["needle"] + ["set_point"] * has_set_point
+    first += ["multiplier"] * (scale.multiplier != 1)
     facts: dict[str, object] = {
         "minimum": format_number(scale.minimum),
         "maximum": format_number(scale.maximum),
         "step": format_number(scale.step),
         "unit": scale.unit,
+        "other_unit": other_unit,
+        "multiplier": format_number(scale.multiplier),
         "value": scale.format(value),
     }
     if value in labels:
         facts["value"] = format_number(value)
-        return _write(["needle", "on_label", "reading"], wording, facts, scale.format(value))
+        return _write([*first, "on_label", "reading"], wording, facts, scale.format(value))
 
     lower = max(label for label in labels if label < value)
     # Only a full circle has marks beyond its last numeral.
@@ -75,7 +90,12 @@ def explain_reading(value: float, scale: Scale, wording: Mapping[str, str]) -> s
     }
     where = "beyond" if upper is None else "between"
     count = "count_up" if origin == lower else "count_down"
-    return _write(["needle", where, "step", count, "reading"], wording, facts, scale.format(value))
+    return _write([*first, where, "step", count, "reading"], wording, facts, scale.format(value))
+
+
+def explain_declining(status: str) -> str:
+    answer, step = DECLINING[status]
+    return f"{step}\nAnswer: {answer}"
 
 
 def _write(steps: list[str], wording: Mapping[str, str], facts: Mapping[str, object], answer: str) -> str:

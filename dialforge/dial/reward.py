@@ -4,10 +4,12 @@ import math
 from typing import NamedTuple
 
 from dialforge.dial import clock, parser
+from dialforge.dial.rationale import DECLINING
 from dialforge.dial.scale import format_number
 
 SIGMA = 0.1
 FORMAT_WEIGHT = 0.1
+_DECLINED = {answer for answer, _ in DECLINING.values()}
 
 
 class Score(NamedTuple):
@@ -34,6 +36,9 @@ def score(
     """`answer` is a row's: HH:MM for a clock, or a number for a gauge, which also needs the ends of its scale."""
     if sigma <= 0 or not 0 <= format_weight <= 1:
         raise ValueError("sigma must be above 0, and format_weight from 0 to 1.")
+    if answer in _DECLINED:
+        is_right = float(parser.parse_reply(reply, "gauge").how == "no_dial")
+        return Score(is_right, is_right, is_right)
     if ":" in answer:
         time = parser.parse_time(reply)
         error = None if time is None else hand_discrepancy(time, clock.parse_time(answer))

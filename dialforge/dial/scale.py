@@ -1,9 +1,12 @@
 """A gauge's calibration: which value lies at which angle, and where the marks are."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 # A round number this close to an end of the scale, in label steps, would print over that end's label.
@@ -45,7 +48,7 @@ def multiples(step: float, low: float, high: float) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class Scale:
-    """A linear scale. Marks lie on multiples of `step` and on both ends; a negative sweep runs anticlockwise."""
+    """Marks lie on multiples of `step`, on the knots and on both ends. A negative sweep runs anticlockwise."""
 
     minimum: float
     maximum: float
@@ -55,6 +58,9 @@ class Scale:
     sweep_deg: float
     unit: str
     half_steps: bool = False  # the marks are far enough apart for a person to read the point between two
+    knots: tuple[tuple[float, float], ...] = ()  # of an uneven scale: each numeral's value and share of the sweep
+    multiplier: float = 1.0  # a numeral times this is its value
+    open_ends: bool = False  # converted from another unit, so its ends are not round and have no mark
 
     @property
     def resolution(self) -> float:
@@ -67,11 +73,22 @@ class Scale:
     def share(self, value: float) -> float:
         return (value - self.minimum) / (self.maximum - self.minimum)
 
+    @property
+    def tightest(self) -> float:
+        """Its narrowest division, where an even scale's is 1."""
+        slopes = (
+            (far - near) / (self.share(high) - self.share(low)) for (low, near), (high, far) in pairwise(self.knots)
+        )
+        return min(slopes, default=1.0)
+
     def angle(self, value: float) -> float:
-        return self.start_deg + self.sweep_deg * self.share(value)
+        return self.start_deg + self.sweep_deg * (_along(self.knots, value) if self.knots else self.share(value))
 
     def value_at(self, angle_deg: float) -> float:
-        return self.minimum + (angle_deg - self.start_deg) / self.sweep_deg * (self.maximum - self.minimum)
+        swept = (angle_deg - self.start_deg) / self.sweep_deg
+        if self.knots:
+            return _along([knot[::-1] for knot in self.knots], swept)
+        return self.minimum + swept * (self.maximum - self.minimum)
 
     def readings(self) -> tuple[float, ...]:
         """Every state that a person can read from this scale, rising."""
@@ -81,10 +98,17 @@ class Scale:
 
     def labels(self) -> tuple[float, ...]:
         """The values printed as numerals, rising."""
+        if self.knots and not self.open_ends:
+            return tuple(value for value, _ in self.knots[: -1 if self.is_full_circle else None])
         margin = _CROWDED * self.label_step
         round_numbers = multiples(self.label_step, self.minimum, self.maximum)
+        if self.open_ends:
+            return round_numbers
         inner = [value for value in round_numbers if self.minimum + margin < value < self.maximum - margin]
         return (self.minimum, *inner) if self.is_full_circle else (self.minimum, *inner, self.maximum)
+
+    def numeral(self, value: float) -> str:
+        return format_number(float(exact(value) / exact(self.multiplier))).replace("-", "−")
 
     def ticks(self) -> tuple[Tick, ...]:
         return _ticks(self)
@@ -98,8 +122,16 @@ class Scale:
         return max(self.minimum, float(exact(value) - half)), min(self.maximum, float(exact(value) + half))
 
 
+def _along(points: Sequence[tuple[float, float]], x: float) -> float:
+    """On the line through points of rising x, which goes straight on beyond its ends."""
+    right = min(len(points) - 1, max(1, bisect_left(points, (x,))))
+    (x0, y0), (x1, y1) = points[right - 1], points[right]
+    return y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+
+
 @lru_cache(maxsize=1024)
 def _ticks(scale: Scale) -> tuple[Tick, ...]:
     labels = set(scale.labels())
-    values = sorted({scale.minimum, *multiples(scale.step, scale.minimum, scale.maximum), scale.maximum})
+    ends = () if scale.open_ends else (scale.minimum, scale.maximum)
+    values = sorted({*ends, *labels, *multiples(scale.step, scale.minimum, scale.maximum)})
     return tuple(Tick(value, scale.angle(value), value in labels) for value in values)

@@ -8,7 +8,8 @@ import numpy as np
 
 from dialforge.arrays import Array, kernel
 from dialforge.engines.light import blackbody
-from dialforge.sampling.appearance import Appearance, Blur
+from dialforge.engines.photo import BRIGHTNESS
+from dialforge.sampling.appearance import Appearance, Blur, Grade
 
 _F = np.float32
 # The tone curve is a table over the square root of radiance, where photon noise has one size at every level.
@@ -49,6 +50,18 @@ def develop(radiance: Array, appearance: Appearance) -> Array:
         _F(sensor.noise_levels / 255),
         _tone_curve(round(grade.contrast, 2)),
     )
+    return _finish(image, grade)
+
+
+def _finish(image: Array, grade: Grade) -> Array:
+    """What a camera's software, or its owner's, does to the picture."""
+    if grade.saturation != 1 or grade.tint or grade.haze:
+        mixed = grade.saturation * np.diag([1 - 0.07 * grade.tint, 1 + 0.07 * grade.tint, 1 - 0.07 * grade.tint])
+        matrix = (mixed + (1 - grade.saturation) * BRIGHTNESS) * (1 - grade.haze)
+        image = cv2.transform(image, np.column_stack([matrix, [230 * grade.haze] * 3]))
+    if grade.sharpening > 0.05:
+        soft = cv2.GaussianBlur(image, (0, 0), max(0.8, min(image.shape[:2]) / 250))
+        image = cv2.addWeighted(image, 1 + grade.sharpening, soft, -grade.sharpening, 0)
     return image
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import cv2
+
 from dialforge.arrays import Array
 from dialforge.art.canvas import Artwork
 from dialforge.engines.geometry.camera import Camera
@@ -30,6 +32,16 @@ class Drawing:
 class Frame:
     radiance: Array  # linear RGB before camera effects; white paper on the face is about 1
     drawing: Drawing
+    gaps: Array | None = None  # in an open setting: the share of each pixel that is left to the backdrop
+
+
+def resampled(source: Array, to_source: Array, size: tuple[int, int]) -> Array:
+    """Through a 2x3 map between pictures whose first pixel's centre is (0.5, 0.5)."""
+    matrix = to_source.copy()
+    matrix[:, 2] += to_source[:, :2].sum(axis=1) / 2 - 0.5
+    return cv2.warpAffine(
+        source, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 class Renderer(Protocol):

@@ -29,6 +29,8 @@ _HIDDEN, _SMALL, _FAINT = "hidden", "too small or blurred", "lost in glare, dark
 
 
 def judge(spec: Spec, drawing: Drawing, image: Array) -> Verdict:
+    if spec.status != "ok":
+        return Verdict((), None)
     sights = look_at_pointers(spec, drawing, image)
     visibilities = tuple(sight.visibility for sight in sights)
     for pointer, sight in zip(spec.style.pointers, sights, strict=True):
@@ -47,9 +49,12 @@ def _clock_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]]) -> str | None:
     """Two thirds of the hours must show. So must which way is up, unless the picture's own up tells it."""
     # A numeral that is too small to read still marks its hour.
     fault = _too_many([None if flaw == _SMALL else flaw for _, flaw in flaws], 0.34, "hour marks")
+    numerals = [flaw for patch, flaw in flaws if patch.kind == "numeral"]
+    if spec.appearance.is_mirrored:
+        # Only numerals tell that the hands run the other way.
+        return fault or (_too_many(numerals, 0.34, "numerals") if numerals else "mirrored, with no numerals")
     if fault or abs(spec.appearance.roll_deg) <= _UPRIGHT_DEG:
         return fault
-    numerals = [flaw for patch, flaw in flaws if patch.kind == "numeral"]
     twelve = [flaw for patch, flaw in flaws if patch.angle_deg == 0]
     return _too_many(numerals, 0.5, "numerals") if numerals else _too_many(twelve, 0, "mark for twelve")
 

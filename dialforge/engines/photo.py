@@ -24,6 +24,7 @@ class Layout(NamedTuple):
 
     matrix: Array  # 3x4, from the dial's space to pixels
     box: tuple[float, ...]  # the dial with its bezel
+    distortion: tuple[float, float, float] | None = None  # k, and the x and y of its centre
 
     def homography(self, height: float = 0.0) -> Array:
         """From the plane at that height above the face."""
@@ -35,7 +36,8 @@ class Layout(NamedTuple):
 
     def project(self, points: Array, height: float = 0.0) -> Array:
         flat = np.ascontiguousarray(points, np.float64).reshape(-1, 1, 2)
-        return cv2.perspectiveTransform(flat, self.homography(height)).reshape(points.shape)
+        pixels = cv2.perspectiveTransform(flat, self.homography(height)).reshape(points.shape)
+        return distorted(pixels, *self.distortion) if self.distortion else pixels
 
     def pivot_and_tip(self, pointer: Pointer, angle_deg: float) -> Array:
         return self.project(np.array([(0, 0), (0, pointer.length)]) @ turn(angle_deg), pointer.height)
@@ -43,6 +45,14 @@ class Layout(NamedTuple):
     def scaled(self, across: float, down: float) -> "Layout":
         box = tuple(edge * factor for edge, factor in zip(self.box, (across, down) * 2, strict=True))
         return Layout(self.matrix * np.array([[across], [down], [1]]), box)
+
+
+def distorted(pixels: Array, k: float, x: float, y: float) -> Array:
+    """The division model: about the centre, a point seen at d would lie at d / (1 + k |d|^2) without it."""
+    offsets = pixels - (x, y)
+    squared = np.square(offsets).sum(axis=-1, keepdims=True)
+    moved: Array = offsets * 2 / (1 + np.sqrt(np.maximum(0, 1 - 4 * k * squared))) + (x, y)
+    return moved
 
 
 def turn(angle_deg: float) -> Array:
@@ -69,6 +79,7 @@ class Photo:
     layout: Layout
     verdict: Verdict
     notes: Mapping[str, object] = field(default_factory=dict)  # for the row's `extra`
+    occlusion: float = 0.0  # the share of the face that obstacles cover
 
 
 class Engine(Protocol):

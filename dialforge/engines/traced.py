@@ -7,10 +7,12 @@ import numpy as np
 
 from dialforge.arrays import Array
 from dialforge.engines.effects import develop
-from dialforge.engines.frame import Renderer
+from dialforge.engines.frame import Drawing, Renderer
 from dialforge.engines.geometry.coverage import Coverage
 from dialforge.engines.legibility import judge
-from dialforge.engines.photo import ExactEngine, Layout, Sketch
+from dialforge.engines.lens import LensView
+from dialforge.engines.photo import ExactEngine, Layout, Photo, Sketch
+from dialforge.engines.surroundings import add_surroundings, share_covered, with_hidden
 from dialforge.errors import InputError
 from dialforge.sampling.spec import Spec
 
@@ -23,13 +25,37 @@ class TracedEngine(ExactEngine):
         self.renderer.prepare(specs)
 
     def sketch(self, spec: Spec) -> Sketch:
+        """Without its lens."""
+        pixels, drawing, obstacles = self._developed(spec)
+        drawing = drawing if obstacles is None else with_hidden(drawing, obstacles)
+        return Sketch(
+            pixels, _plain_layout(spec, drawing), partial(judge, spec, drawing), partial(_matte, drawing.pointers)
+        )
+
+    def photograph(self, spec: Spec) -> Photo:
+        """It is judged before the lens, which only ever enlarges it, with what the lens cuts off counted as hidden."""
+        pixels, drawing, hidden = self._developed(spec)
+        layout, occlusion = _plain_layout(spec, drawing), 0.0 if hidden is None else share_covered(drawing, hidden)
+        view = spec.appearance.lens and LensView.of(
+            spec.appearance.lens, spec.size, drawing.camera.box_of(spec.style.housing)
+        )
+        if view and not view.holds(layout.box):
+            hidden = view.left_out() if hidden is None else hidden | view.left_out()
+        verdict = judge(spec, drawing if hidden is None else with_hidden(drawing, hidden), pixels)
+        if view:
+            pixels, layout = view.apply(pixels), view.layout(drawing.camera, spec.style.housing)
+        return Photo(pixels, layout, verdict, occlusion=occlusion)
+
+    def _developed(self, spec: Spec) -> tuple[Array, Drawing, Array | None]:
         if spec.is_flat:
             raise InputError("This Spec is a flat drawing, which Blender cannot build. Use the synclock engine.")
         frame = self.renderer.render(spec)
-        drawing, camera = frame.drawing, frame.drawing.camera
-        layout = Layout(camera.matrix, camera.box_of(spec.style.housing))
-        pixels = develop(frame.radiance, spec.appearance)
-        return Sketch(pixels, layout, partial(judge, spec, drawing), partial(_matte, drawing.pointers))
+        obstacles = add_surroundings(spec, frame)
+        return develop(frame.radiance, spec.appearance), frame.drawing, obstacles
+
+
+def _plain_layout(spec: Spec, drawing: Drawing) -> Layout:
+    return Layout(drawing.camera.matrix, drawing.camera.box_of(spec.style.housing))
 
 
 def _matte(pointers: Coverage) -> Array:

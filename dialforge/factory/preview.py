@@ -1,4 +1,4 @@
-"""A contact sheet of a recipe, made quickly."""
+"""Contact sheets of a recipe and of its families, made quickly."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -12,63 +12,89 @@ from dialforge.factory.hardware import DeviceChoice, Hardware
 from dialforge.factory.jobs import Advance, Job, Progress
 from dialforge.factory.pool import Notify, run_tasks
 from dialforge.files import write_atomically
+from dialforge.sampling.fields import changed
+from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.schedule import WINDOW_GROUPS, Schedule
 
-_GROUPS, _ROWS_EACH = 6, 4
+_GROUPS, _ROWS_EACH, _ROWS_A_FAMILY = 6, 4, 2
 _PLATE_PIXELS = 200**2
 _MOST_SAMPLES = 8
 _FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG"}
 
 
+Task = tuple[int, tuple[int, ...]]  # which of the job's recipes, and its rows
+
+
 @dataclass(frozen=True)
 class _PreviewWork:
     job: Job
+    plate_pixels: int
 
-    def start(self, device: Device, notify: Notify) -> Callable[[list[int]], dict[int, Tile]]:
+    def start(self, device: Device, notify: Notify) -> Callable[[Task], tuple[Task, list[Tile]]]:
         from dialforge.engines.registry import open_engine
         from dialforge.factory.samples import readable_samples
 
-        source = self.job.source(0)
-        width, height = source.recipe.size
-        detail = min(1.0, round((_PLATE_PIXELS / (width * height)) ** 0.5, 2))
-        engine = open_engine(self.job.engine, device, detail, lambda: notify(Advance(0, 1)), source.recipe.ctrlclock)
+        first = self.job.recipes[0]
+        detail = min(1.0, round((self.plate_pixels / (first.size[0] * first.size[1])) ** 0.5, 2))
+        engine = open_engine(self.job.engine, device, detail, lambda: notify(Advance(0, 1)), first.ctrlclock)
 
-        def tiles(indices: list[int]) -> dict[int, Tile]:
-            made = {}
-            for index, samples in readable_samples(indices, source, engine, Counter()):
+        def tiles(task: Task) -> tuple[Task, list[Tile]]:
+            source, made = self.job.source(task[0]), {}
+            for index, samples in readable_samples(task[1], source, engine, Counter()):
                 (made[index],) = tiles_of(source.row(index, samples))
                 notify(Advance(1, 0))
-            return made
+            return task, [made[index] for index in task[1]]
 
         return tiles
 
 
-def write_preview(
-    job: Job, path: Path, device: DeviceChoice, workers: int | None, on_progress: Callable[[Progress], None]
-) -> None:
-    """Rows of the recipe's first few groups, from small plates where its engine would use Blender."""
-    if path.suffix.lower() not in _FORMATS or path.is_dir():
-        raise InputError(f"--out {path}: name a .jpg or .png file, or a folder.")
-    recipe = job.recipes[0]
-    cycles = recipe.cycles.model_copy(update={"samples": min(recipe.cycles.samples, _MOST_SAMPLES)})
-    engine = "plates" if recipe.engine == "cycles" else recipe.engine
-    job = Job((recipe.model_copy(update={"cycles": cycles, "engine": engine}),), job.catalog)
-    window_rows = Schedule.of(recipe.plates).window_rows
-    tasks = [
-        [
-            group // WINDOW_GROUPS * window_rows + group % WINDOW_GROUPS + turn * WINDOW_GROUPS
-            for turn in range(_ROWS_EACH)
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    device: DeviceChoice
+    workers: int | None
+    on_progress: Callable[[Progress], None]
+
+    def preview(self, job: Job) -> None:
+        """Rows of the recipe's first few groups, from small plates where its engine would use Blender."""
+        recipe = _quick(job.recipes[0])
+        tasks = [(0, _rows_of(recipe, group, _ROWS_EACH)) for group in range(_GROUPS)]
+        tiles = self._tiles(_PreviewWork(Job((recipe,), job.catalog), _PLATE_PIXELS), tasks)
+        self._write([column[turn] for turn in range(_ROWS_EACH) for column in tiles], _GROUPS)
+
+    def gallery(self, job: Job) -> None:
+        """Every family of the job's recipe, with its name."""
+        if (whole := _quick(job.recipes[0])).drawn_by == "synclock":
+            raise InputError("Flat drawings have no families. Use 'preview'.")
+        recipes = tuple(changed(whole, families={family: 1.0}, name=family) for family in whole.families or ())
+        tasks = [(number, _rows_of(recipe, 0, _ROWS_A_FAMILY)) for number, recipe in enumerate(recipes)]
+        tiles = self._tiles(_PreviewWork(Job(recipes, job.catalog), 2 * _PLATE_PIXELS), tasks)
+        named = [
+            (picture, f"{recipe.name}: {caption}")
+            for recipe, own in zip(recipes, tiles, strict=True)
+            for picture, caption in own
         ]
-        for group in range(_GROUPS)
-    ]
-    seats = Hardware.choose(device, workers, engine).seats(len(tasks))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    progress = Progress(_GROUPS * _ROWS_EACH, 0, on_progress)
-    on_progress(progress)
-    tiles = {
-        index: tile
-        for made in run_tasks(_PreviewWork(job), tasks, seats, progress.advance)
-        for index, tile in made.items()
-    }
-    in_columns = [tiles[task[turn]] for turn in range(_ROWS_EACH) for task in tasks]
-    write_atomically(path, contact_sheet(in_columns, _GROUPS, _FORMATS[path.suffix.lower()]))
+        self._write(named, 3 * _ROWS_A_FAMILY)
+
+    def _tiles(self, work: _PreviewWork, tasks: list[Task]) -> list[list[Tile]]:
+        if self.path.suffix.lower() not in _FORMATS or self.path.is_dir():
+            raise InputError(f"--out {self.path}: name a .jpg or .png file, or a folder.")
+        seats = Hardware.choose(self.device, self.workers, work.job.engine).seats(len(tasks))
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        progress = Progress(sum(len(rows) for _, rows in tasks), 0, self.on_progress)
+        self.on_progress(progress)
+        made = dict(run_tasks(work, tasks, seats, progress.advance))
+        return [made[task] for task in tasks]
+
+    def _write(self, tiles: list[Tile], columns: int) -> None:
+        write_atomically(self.path, contact_sheet(tiles, columns, _FORMATS[self.path.suffix.lower()]))
+
+
+def _quick(recipe: Recipe) -> Recipe:
+    cycles = changed(recipe.cycles, samples=min(recipe.cycles.samples, _MOST_SAMPLES))
+    return changed(recipe, cycles=cycles, engine="plates" if recipe.engine == "cycles" else recipe.engine)
+
+
+def _rows_of(recipe: Recipe, group: int, count: int) -> tuple[int, ...]:
+    first = group // WINDOW_GROUPS * Schedule.of(recipe.plates).window_rows + group % WINDOW_GROUPS
+    return tuple(first + turn * WINDOW_GROUPS for turn in range(count))

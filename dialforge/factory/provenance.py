@@ -55,6 +55,7 @@ class Usage:
         self._plates: set[str | None] = set()
         self._fonts: set[Font] = set()
         self._hdris: set[str | None] = set()
+        self._pictures: set[str | None] = set()
         self._models: set[str | None] = set()
 
     def add(self, row: Row, specs: Iterable[Spec]) -> None:
@@ -62,7 +63,9 @@ class Usage:
             self._dropped += json.loads(row["extra"])["dropped"]
         for spec in specs:
             self._plates.add(spec.plate_id)
-            self._fonts.update((spec.style.face.font, *(legend.font for legend in spec.style.face.legends)))
+            face, backdrop = spec.style.face, spec.appearance.backdrop
+            self._fonts.update(() if face.photo else (face.font, *(legend.font for legend in face.legends)))
+            self._pictures.update(one.file for one in (face.photo, backdrop) if one)
             self._hdris.add(spec.appearance.light.hdri)
             if spec.diffusion:
                 self._models.update((spec.diffusion.model, spec.diffusion.controlnet, spec.diffusion.vae))
@@ -74,6 +77,7 @@ class Usage:
             for name, hdri in catalog.sections.hdris.items()
             if hdri.blender in self._hdris
         ]
+        credits += [Credit(**catalog.pictures[name]._asdict()) for name in self._pictures if name]
         plates = sorted(filter(None, self._plates))
         return Receipt(shard=shard, plates=plates, credits=in_order(credits), dropped=self._dropped)
 

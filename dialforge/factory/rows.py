@@ -6,7 +6,7 @@ import numpy as np
 
 from dialforge.dataset.schema import Row
 from dialforge.dial import clock
-from dialforge.dial.rationale import explain_reading, explain_time
+from dialforge.dial.rationale import ASK_TO_DECLINE, explain_declining, explain_reading, explain_time
 from dialforge.factory.samples import Sample
 from dialforge.sampling.appearance import Appearance, severity_bucket
 from dialforge.sampling.asset_models import WordingModel
@@ -21,12 +21,12 @@ _WITHOUT_A_CAMERA = dict.fromkeys(("distance", "focal_mm", "offset_x", "offset_y
 def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingModel, **extra: object) -> Row:
     spec = sample.spec
     suffix = "png" if spec.appearance.sensor.jpeg_quality is None else "jpg"
-    return {
+    row: Row = {
         "id": row_id,
         "image": {"bytes": sample.image, "path": f"{row_id.replace('/', '-')}.{suffix}"},
         "width": spec.size[0],
         "height": spec.size[1],
-        "status": "ok",
+        "status": spec.status,
         "instrument": spec.style.instrument,
         "family": spec.style.family,
         "engine": recipe.engine,
@@ -38,9 +38,9 @@ def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingMode
         "pointers": _pointers(sample),
         "ticks": _ticks(sample),
         "homography": sample.layout.homography().ravel().tolist(),
-        "distortion": None,
+        "distortion": sample.layout.distortion and list(sample.layout.distortion),
         "bbox": list(sample.layout.box),
-        "appearance": _appearance(spec.appearance),
+        "appearance": _appearance(spec.appearance, sample.occlusion),
         "view_severity": round(spec.appearance.view_severity, 4),
         "illum_severity": round(spec.appearance.illum_severity, 4),
         "state_id": spec.state_id,
@@ -53,9 +53,18 @@ def sample_row(sample: Sample, row_id: str, recipe: Recipe, wording: WordingMode
         "view_bucket": severity_bucket(spec.appearance.view_severity),
         "illum_bucket": severity_bucket(spec.appearance.illum_severity),
     }
+    # Every row of such a set is asked alike, or the question would give the answer away.
+    row["prompt"] += ASK_TO_DECLINE * bool(recipe.blanks)
+    return row if spec.status == "ok" else row | _without_reading(spec)
+
+
+def _without_reading(spec: Spec) -> Row:
+    absent = ("value", "interval") + ("pointers", "ticks", "homography", "bbox") * (spec.status == "no_dial")
+    return dict.fromkeys(absent) | {"rationale": explain_declining(spec.status)}
 
 
 def reading_columns(spec: Spec, wording: WordingModel) -> Row:
+    roles, other = [pointer.role for pointer in spec.style.pointers], spec.style.face.other
     if scale := spec.style.scale:
         return {
             "prompt": wording.gauge_prompt.format(unit=scale.unit),
@@ -64,7 +73,9 @@ def reading_columns(spec: Spec, wording: WordingModel) -> Row:
             "scale_max": scale.maximum,
             "scale_step": scale.step,
             "interval": list(scale.interval(spec.state)),
-            "rationale": explain_reading(spec.state, scale, wording.gauge),
+            "rationale": explain_reading(
+                spec.state, scale, wording.gauge, other.scale.unit if other else None, "decoy" in roles
+            ),
         }
     return {
         "prompt": wording.clock_prompt,
@@ -73,7 +84,7 @@ def reading_columns(spec: Spec, wording: WordingModel) -> Row:
         "scale_max": float(clock.MINUTES),
         "scale_step": 1.0,
         "interval": list(clock.interval(spec.state)),
-        "rationale": explain_time(spec.state, [pointer.role for pointer in spec.style.pointers], wording.clock),
+        "rationale": explain_time(spec.state, roles, wording.clock),
     }
 
 
@@ -96,7 +107,7 @@ def _ticks(sample: Sample) -> list[Row]:
     ]
 
 
-def _appearance(look: Appearance) -> Row:
+def _appearance(look: Appearance, occlusion: float) -> Row:
     pose, zoom = look.pose, look.framing.zoom
     columns = {
         "yaw_deg": pose.yaw_deg,
@@ -116,7 +127,7 @@ def _appearance(look: Appearance) -> Row:
         "blur_kind": "defocus" if look.blur.motion_deg is None else "motion",
         "noise": look.sensor.noise,
         "jpeg_quality": look.sensor.jpeg_quality,
-        "occlusion": 0.0,
-        "mirrored": False,
+        "occlusion": occlusion,
+        "mirrored": look.is_mirrored,
     }
     return columns | _WITHOUT_A_CAMERA if look.flat else columns

@@ -17,6 +17,7 @@ class Sample:
     layout: Layout
     visibilities: tuple[float, ...]
     notes: Mapping[str, object]
+    occlusion: float = 0.0
 
 
 def readable_samples(
@@ -62,5 +63,5 @@ def _photograph_all(specs: tuple[Spec, ...], engine: Engine, attempt: int) -> li
         if photo.verdict.fault:
             return photo.verdict.fault
         image, notes = encode(photo.pixels, spec.appearance.sensor), {"attempt": attempt, **photo.notes}
-        samples.append(Sample(spec, image, photo.layout, photo.verdict.visibilities, notes))
+        samples.append(Sample(spec, image, photo.layout, photo.verdict.visibilities, notes, photo.occlusion))
     return samples

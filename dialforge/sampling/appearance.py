@@ -2,10 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 from dialforge.sampling.style import Color, Part
 
 Point = tuple[float, float]
+BackdropKind = Literal["white", "plain", "sky", "street", "foliage", "clutter", "photo"]
+ObstacleKind = Literal["bar", "cable", "branch", "finger", "tag", "sheet"]
+ShadeKind = Literal["edge", "bars", "dapple"]
 
 # How far a frame may stray from its plate's view. The plate's margin is sized to cover these.
 MAX_FRAME_TURN_DEG = 2.0
@@ -18,6 +22,8 @@ SEVERITY_BUCKETS = ("mild", "moderate", "hard")
 class Setting:
     name: str
     parts: tuple[Part, ...]
+    is_open: bool = False  # each frame has its own backdrop, wherever no solid is
+    is_vacant: bool = False  # the instrument is not there
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,7 @@ class Light:
     sun: Lamp | None
     lamps: tuple[Lamp, ...]
     glare: Glare
+    night: float = 0.0  # how dark it is beyond the pool of light on the dial
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,62 @@ class Grade:
     color_temp_k: float = 6500.0
     contrast: float = 1.0
     vignette: float = 0.0
+    saturation: float = 1.0
+    tint: float = 0.0  # positive: green; negative: magenta
+    haze: float = 0.0  # how far black is lifted towards white
+    sharpening: float = 0.0
+
+
+@dataclass(frozen=True)
+class Lens:
+    """What happens to the whole picture. It is zoomed just enough to leave no corner empty."""
+
+    turn_deg: float = 0.0
+    stretch: float = 0.0  # the logarithm of the factor on width against height
+    shear: float = 0.0
+    keystone: Point = (0.0, 0.0)  # by what share the right and the bottom edge shrink
+    distortion: float = 0.0  # by what share the corners move out; negative: barrel
+    crop: Point = (0.0, 0.0)  # the share of the dial cut off at the right and the bottom; negative: left and top
+    mirrored: bool = False
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    kind: BackdropKind
+    seed: int
+    file: str | None = None
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Something between the camera and the dial. It passes `distance` from the dial's middle, in dial radii."""
+
+    kind: ObstacleKind
+    distance: float
+    turn_deg: float
+    width: float
+    color: Color
+    blur: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class Shade:
+    """The shadow of something out of view."""
+
+    kind: ShadeKind
+    depth: float
+    softness: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class Film:
+    """What shows on the glass, each from 0 to 1."""
+
+    seed: int
+    condensation: float = 0.0
+    reflections: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -147,12 +210,21 @@ class Appearance:
     blur: Blur = Blur()
     sensor: Sensor = Sensor()
     second_hand_deg: float = 0.0
-    decoy_deg: float = 0.0
+    decoy_deg: float = 0.0  # on a gauge, 360 stands for its whole sweep
     flat: Flat | None = None
+    lens: Lens | None = None
+    backdrop: Backdrop | None = None
+    obstacles: tuple[Obstacle, ...] = ()
+    shade: Shade | None = None
+    film: Film | None = None
 
     @property
     def roll_deg(self) -> float:
-        return self.pose.roll_deg + self.framing.turn_deg
+        return self.pose.roll_deg + self.framing.turn_deg + (self.lens.turn_deg if self.lens else 0.0)
+
+    @property
+    def is_mirrored(self) -> bool:
+        return bool(self.lens and self.lens.mirrored)
 
     @property
     def view_severity(self) -> float:

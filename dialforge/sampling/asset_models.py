@@ -51,6 +51,7 @@ class RigModel(Model):
     hdris: Annotated[Weights, weights_from("hdris")] | None = None  # None: a physical sky
     ambient: Annotated[Span, span(0.01, 10)] = (1, 1)
     peak: Annotated[float, number(1, 1e6)] = 1e6
+    night: Annotated[Span, span(0, 0.99)] = (0, 0)
     sun: LampModel | None = None
     lamps: tuple[LampModel, ...] = Field((), max_length=8)
 
@@ -68,6 +69,7 @@ class MaterialModel(Model):
     pattern: Annotated[Pattern, name_from(Pattern)] = "none"
     accents: Colors | None = None  # None: a darker shade of the colour
     repeat: Annotated[Span, span(0.1, 100)] = (6, 10)
+    unlit: bool = False
 
 
 class PaletteModel(Model):
@@ -77,6 +79,7 @@ class PaletteModel(Model):
     inks: Colors
     accents: Colors
     tints: Colors  # of rings that the ink is printed over
+    centres: Colors | None = None  # within the numerals, where only the pointers must stand out. None: the tints
     pointers: Annotated[Weights, weights_from("materials")]
     second_hands: Annotated[Weights, weights_from("materials")]
     hubs: Annotated[Weights, weights_from("materials")]
@@ -103,19 +106,15 @@ class DiscModel(Model):
 Station = Annotated[tuple[Along, Across, Across], BeforeValidator(_with_piercing)]
 
 
-class PointerModel(Model):
-    blades: tuple[Annotated[tuple[Station, ...], Field(min_length=2, max_length=64)], ...] = Field(
-        min_length=1, max_length=8
-    )
+Blades = tuple[Annotated[tuple[Station, ...], Field(min_length=2, max_length=64)], ...]
+
+
+class CounterweightModel(Model):
+    blades: Blades = Field((), max_length=8)
     discs: tuple[DiscModel, ...] = Field((), max_length=8)
-    ridge: Annotated[float, number(0, 0.3)] = 0
-    minute: Annotated[str, name_from("pointers")] | None = None  # the minute hand that goes with this hour hand
-    reserved: Annotated[Instrument, name_from(Instrument)] | None = None  # for that instrument in the benchmark
 
     @model_validator(mode="after")
-    def _ends_at_its_tip(self) -> Self:
-        if max(blade[-1][0] for blade in self.blades) != 1:
-            raise ValueError("one blade must end at 1, where the tip is labelled.")
+    def _is_solid(self) -> Self:
         if any(first[0] > second[0] for blade in self.blades for first, second in pairwise(blade)):
             raise ValueError("a blade's stations must run from tail to tip.")
         widths = [station[1:] for blade in self.blades for station in blade] + [(d.radius, d.hole) for d in self.discs]
@@ -124,11 +123,26 @@ class PointerModel(Model):
         return self
 
 
+class PointerModel(CounterweightModel):
+    blades: Blades = Field(min_length=1, max_length=8)
+    ridge: Annotated[float, number(0, 0.3)] = 0
+    minute: Annotated[str, name_from("pointers")] | None = None  # the minute hand that goes with this hour hand
+    reserved: Annotated[Instrument, name_from(Instrument)] | None = None  # for that instrument in the benchmark
+
+    @model_validator(mode="after")
+    def _ends_at_its_tip(self) -> Self:
+        if max(blade[-1][0] for blade in self.blades) != 1:
+            raise ValueError("one blade must end at 1, where the tip is labelled.")
+        return self
+
+
 class QuantityModel(Model):
     """What a gauge measures: the ranges in use for each unit, and titles to print."""
 
     units: dict[Text, Annotated[tuple[tuple[ScaleEnd, ScaleEnd], ...], Field(min_length=1)]] = Field(min_length=1)
     titles: tuple[Text, ...] = ()
+    # For dual scales: the factor and the offset that turn one common measure into each unit.
+    conversions: dict[Text, tuple[Annotated[float, number(1e-9, 1e9)], ScaleEnd]] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _ranges_rise(self) -> Self:

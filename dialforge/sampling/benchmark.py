@@ -23,6 +23,12 @@ _FIXED_KEYS = (
     "scale",
     "continuous",
     "appearance",
+    "fonts",
+    "hdris",
+    "backgrounds",
+    "photo",
+    "wear",
+    "blanks",
 )
 
 

@@ -2,17 +2,18 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dialforge.errors import InputError, suggest
 from dialforge.files import read_limited, short_hash
 from dialforge.sampling import yaml_text
 from dialforge.sampling.asset_models import (
     BezelModel,
+    CounterweightModel,
     FontModel,
     GrammarModel,
     HdriModel,
@@ -29,6 +30,7 @@ from dialforge.sampling.family_models import FamilyModel, SettingModel
 from dialforge.sampling.fields import KeyPath, Model, normal_name, validate
 from dialforge.sampling.recipe import AppearanceRanges
 from dialforge.sampling.resources import OWN, describe_font, register
+from dialforge.sampling.style import Replica
 
 MAX_FILES, MAX_OWN_BYTES = 1000, 200_000_000
 _NAMED_BY = {"fonts": "package", "hdris": "blender"}
@@ -44,6 +46,7 @@ class Sections(Model):
     palettes: dict[str, PaletteModel]
     bezels: dict[str, BezelModel]
     pointers: dict[str, PointerModel]
+    counterweights: dict[str, CounterweightModel]
     quantities: dict[str, QuantityModel]
     legends: dict[str, Texts]
     fonts: dict[str, FontModel]
@@ -53,11 +56,21 @@ class Sections(Model):
     models: dict[str, WeightsModel]
 
 
+class PictureCredit(NamedTuple):
+    kind: str
+    name: str
+    author: str
+    licence: str
+
+
 @dataclass(frozen=True)
 class Catalog:
     sections: Sections
     hashes: dict[str, str]  # of each file's text, by a name that does not depend on where it is installed
-    files: dict[str, Path]  # the user's own fonts and HDRIs, by the names that Specs know them by
+    files: dict[str, Path]  # the user's own fonts, HDRIs and pictures, by the names that Specs know them by
+    pictures: dict[str, PictureCredit] = field(default_factory=dict)
+    backgrounds: tuple[str, ...] = ()
+    gauge: Replica | None = None
 
     @property
     def names(self) -> dict[str, list[str]]:
@@ -99,7 +112,7 @@ def _load(user_folders: tuple[Path, ...]) -> Catalog:
                 own_sources[section, name] = str(path)
                 if section in _NAMED_BY and isinstance(entry, dict) and "file" in entry:
                     file = path.parent / os.path.expanduser(str(entry.pop("file")))  # noqa: PTH111
-                    entry[_NAMED_BY[section]] = own = _own_name(section, file, f"{path}: {section}.{name}.file")
+                    entry[_NAMED_BY[section]] = own = own_name(section, file, f"{path}: {section}.{name}.file")
                     hashes[f"{label}/{section}.{name}"], files[own] = own, file.resolve()
                 entries[section][name] = entry
         sources |= own_sources
@@ -115,7 +128,7 @@ def _load(user_folders: tuple[Path, ...]) -> Catalog:
     return catalog
 
 
-def _own_name(section: str, file: Path, source: str) -> str:
+def own_name(section: str, file: Path, source: str) -> str:
     try:
         content = read_limited(file, MAX_OWN_BYTES, "a font or an HDRI")
     except InputError as error:

@@ -25,7 +25,7 @@ from dialforge.sampling.stream import Stream
 _SOFT_PEAK = 4.0
 
 
-def _eased(span: Span, mildest: float, ease: float) -> Span:
+def eased(span: Span, mildest: float, ease: float) -> Span:
     low, high = span
     if not ease:
         return span
@@ -37,7 +37,7 @@ def _towards(value: float, target: float, ease: float) -> float:
     return round(value + (target - value) * ease, 4)
 
 
-def _mostly_low(span: Span, stream: Stream) -> float:
+def mostly_low(span: Span, stream: Stream) -> float:
     """Most photographs have little blur and little glare."""
     low, high = span
     return min(high, max(low, round(low + (high - low) * stream.unit() ** 2, 4)))
@@ -45,20 +45,20 @@ def _mostly_low(span: Span, stream: Stream) -> float:
 
 def draw_pose(ranges: AppearanceRanges, ease: float, stream: Stream) -> Pose:
     return Pose(
-        yaw_deg=stream.within(_eased(ranges.yaw_deg, 0, ease)),
-        pitch_deg=stream.within(_eased(ranges.pitch_deg, 0, ease)),
-        roll_deg=stream.within(_eased(ranges.roll_deg, 0, ease)),
-        distance=stream.within(_eased(ranges.distance, 1.15, ease)),
+        yaw_deg=stream.within(eased(ranges.yaw_deg, 0, ease)),
+        pitch_deg=stream.within(eased(ranges.pitch_deg, 0, ease)),
+        roll_deg=stream.within(eased(ranges.roll_deg, 0, ease)),
+        distance=stream.within(eased(ranges.distance, 1.15, ease)),
         focal_mm=stream.within(ranges.focal_mm),
-        offset_x=stream.within(_eased(ranges.offset_x, 0, ease)),
-        offset_y=stream.within(_eased(ranges.offset_y, 0, ease)),
+        offset_x=stream.within(eased(ranges.offset_x, 0, ease)),
+        offset_y=stream.within(eased(ranges.offset_y, 0, ease)),
     )
 
 
 def draw_light(ranges: AppearanceRanges, ease: float, has_glass: bool, sections: Sections, stream: Stream) -> Light:
     name = stream.weighted(ranges.lighting)
     rig = sections.lighting[name]
-    strength = _mostly_low(_eased(ranges.glare, 0, ease), stream)
+    strength = mostly_low(eased(ranges.glare, 0, ease), stream)
     glare = Glare(
         strength=strength if has_glass else 0.0,
         x=stream.uniform(-0.8, 0.8),
@@ -77,6 +77,7 @@ def draw_light(ranges: AppearanceRanges, ease: float, has_glass: bool, sections:
         sun=_draw_lamp(rig.sun, ease, stream) if rig.sun and stream.chance(rig.sun.chance) else None,
         lamps=tuple(_draw_lamp(lamp, ease, stream) for lamp in rig.lamps if stream.chance(lamp.chance)),
         glare=glare,
+        night=_towards(stream.within(rig.night), 0, ease),
     )
 
 
@@ -112,21 +113,21 @@ def _draw_shift(span: Span, offset: float, stream: Stream) -> float:
 
 
 def draw_grade(ranges: AppearanceRanges, ease: float, stream: Stream) -> Grade:
-    exposure = stream.within(_eased(ranges.exposure_ev, 0, ease))
+    exposure = stream.within(eased(ranges.exposure_ev, 0, ease))
     # Uniform in reciprocal temperature, where equal steps look equally large.
-    warmest, coolest = _eased(ranges.color_temp_k, 6500, ease)
+    warmest, coolest = eased(ranges.color_temp_k, 6500, ease)
     kelvin = 1 / (1 / warmest + (1 / coolest - 1 / warmest) * stream.unit())
     kelvin = min(coolest, max(warmest, float(round(kelvin))))
     return Grade(exposure, kelvin, stream.within(ranges.contrast), stream.within(ranges.vignette))
 
 
 def draw_blur(ranges: AppearanceRanges, ease: float, stream: Stream) -> Blur:
-    amount = _mostly_low(_eased(ranges.blur, 0, ease), stream)
+    amount = mostly_low(eased(ranges.blur, 0, ease), stream)
     direction = stream.uniform(0, 180)
     return Blur(amount, direction if stream.chance(ranges.motion_share) else None)
 
 
 def draw_sensor(ranges: AppearanceRanges, ease: float, image_format: ImageFormat, stream: Stream) -> Sensor:
-    noise, seed = stream.within(_eased(ranges.noise, 0, ease)), stream.below(2**31)
-    quality = round(stream.within(_eased(ranges.jpeg_quality, 100, ease)))
+    noise, seed = stream.within(eased(ranges.noise, 0, ease)), stream.below(2**31)
+    quality = round(stream.within(eased(ranges.jpeg_quality, 100, ease)))
     return Sensor(noise, seed, quality if image_format == "jpeg" else None)

@@ -13,7 +13,7 @@ def with_diffusion(spec: Spec, settings: CtrlClockSettings, sections: Sections) 
     """Words for the instrument follow from the style and all else from the appearance, so pairs keep their relation."""
     # Canny needs a sharp drawing, and the model paints its own camera's faults.
     sharp = replace(spec.appearance, blur=Blur(), sensor=replace(spec.appearance.sensor, noise=0.0))
-    spec = replace(spec, appearance=sharp)
+    spec = replace(spec, appearance=replace(sharp, lens=None, obstacles=(), film=None))
     grammar = sections.prompts[settings.prompts or spec.style.instrument]
     of_style, of_look = Stream("prompt", spec.style_id), Stream("prompt", spec.appearance_id)
     is_bare = settings.pointers == "exact"

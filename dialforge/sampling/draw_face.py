@@ -8,14 +8,29 @@ from dialforge.dial.scale import Scale
 from dialforge.errors import InputError
 from dialforge.sampling.asset_models import PaletteModel
 from dialforge.sampling.catalog import Sections
+from dialforge.sampling.draw_appearance import mostly_low
+from dialforge.sampling.draw_dual import with_other_scale
 from dialforge.sampling.draw_housing import shade
 from dialforge.sampling.family_models import FaceModel, MarksModel
 from dialforge.sampling.resources import can_print
 from dialforge.sampling.stream import Stream
-from dialforge.sampling.style import Band, Color, Face, Font, Legend, Marks, Numerals, Outline, Screw
+from dialforge.sampling.style import (
+    Band,
+    Color,
+    Face,
+    Font,
+    Legend,
+    Marks,
+    Material,
+    Numerals,
+    OtherScale,
+    Outline,
+    Screw,
+)
 
 SMALLEST_TEXT_PX = 9.0
 _THINNEST_LINE_PX = 1.0
+_MIDDLE_GREY = 0.18
 _GREEN, _AMBER, _RED = (0.02, 0.36, 0.07), (0.85, 0.55, 0.02), (0.7, 0.025, 0.02)
 
 
@@ -28,6 +43,7 @@ class FaceDraw:
     radius_px: float
     sections: Sections
     stream: Stream
+    extras: Stream  # for what only some families have, so that the others' draws do not depend on it
 
     def numeral_height(self) -> float:
         return self._legible(self.stream.within(self.model.numeral_height))
@@ -39,6 +55,9 @@ class FaceDraw:
         quarters_only = stream.chance(model.quarters_only)
         radial = stream.chance(0.75 if is_roman else model.radial)
         face = self._plain_face(Numerals(system, numeral_height, quarters_only, radial), "0123456789IVX")
+        if system != "none" and self.extras.chance(model.outside):
+            radius = round(face.radius - (1.2 if radial else 1.6) * numeral_height, 4)
+            face = replace(face, radius=radius, numerals=replace(face.numerals, outside=True))
         if system == "none" or quarters_only:
             longer = min(0.26, face.major.length * stream.uniform(1.3, 2.2) + 0.03)
             # Dots alone are too like the minute marks to count hours by.
@@ -46,40 +65,68 @@ class FaceDraw:
             face = replace(face, major=replace(face.major, shape=shape, length=round(longer, 4)))
         elif stream.chance(0.6):
             face = replace(face, major=replace(face.major, length=round(face.minor.length * stream.uniform(1, 1.3), 4)))
-        inner = self._clear_radius(face)
+        inner = clear_radius(face)
         bands = self._ring(inner) + self._rails(face, 0.0, 360.0)
         legends = self._brand(face, 0.52 * inner + 0.04) + self._note(face, -0.52 * inner - 0.04)
         return replace(face, bands=bands, legends=legends)
 
-    def gauge_face(self, numeral_height: float, scale: Scale, titles: tuple[str, ...], opening: Outline) -> Face:
+    def gauge_face(
+        self, numeral_height: float, scale: Scale, other: Scale | None, titles: tuple[str, ...], opening: Outline
+    ) -> Face:
         model, stream = self.model, self.stream
-        # Large numerals outside the marks would leave too little dial within them.
-        outside = stream.chance(model.outside) and numeral_height < 0.14
+        # Numerals that a small picture made large would leave too little dial within them.
+        outside = stream.chance(model.outside) and numeral_height < max(0.14, model.numeral_height[1])
         numerals = Numerals("arabic", numeral_height, False, stream.chance(model.radial), outside)
         face = self._plain_face(numerals, "0123456789.−")
         # Marks must leave a gap between them, and a labelled one must stand out.
-        pitch = math.radians(abs(scale.sweep_deg)) * scale.step / (scale.maximum - scale.minimum) * 0.7
+        pitch = math.radians(abs(scale.sweep_deg)) * scale.step / (scale.maximum - scale.minimum) * 0.7 * scale.tightest
         minor = replace(face.minor, width=round(min(face.minor.width, 0.4 * pitch), 4))
         length, width = max(face.major.length, 1.4 * minor.length), min(face.major.width, 0.7 * pitch)
         face = replace(face, minor=minor, major=replace(face.major, length=round(length, 4), width=round(width, 4)))
         if numerals.outside:
             face = replace(face, radius=round(face.radius - (1.5 if numerals.radial else 2.1) * numeral_height, 4))
+        face = with_other_scale(face, other, self.palette, self.extras) if other else face
 
         bands = self._zones(face, scale) + self._rails(face, scale.start_deg, scale.sweep_deg)
-        height = self._legible(stream.uniform(0.085, 0.125))
-        unit = Legend(scale.unit, 0.0, 0.0, height, face.ink, self._font_for(scale.unit, face.font), is_unit=True)
-        title = self._legend(stream.pick(titles), face, 0.0, 0.055) if titles and stream.chance(0.6) else None
+        unit = self._unit(scale, face, self._legible(stream.within(model.unit_height)), face.ink)
+        title = self.legend(stream.pick(titles), face, 0.0, 0.055) if titles and stream.chance(0.6) else None
+        if model.unit_at:
+            x, y = map(self.extras.within, model.unit_at)
+            return replace(face, bands=bands, legends=(replace(unit, x=x, y=y), *self._placed_print(face)))
         if opening.bottom < 0.8:
             legends = (replace(unit, y=0.3), *self._corner_legends(face, opening))
             return replace(face, bands=bands, legends=legends)
         above = stream.chance(0.3)
         legends = (replace(unit, y=0.3 if above else stream.uniform(-0.36, -0.28)),)
+        if face.other:
+            legends = self._both_units(unit, face, face.other)
         legends += self._brand(face, -0.32 if above else 0.29)
         # Below the pivot there is more room only where the scale leaves a gap.
         if abs(scale.sweep_deg) <= 280 and scale.start_deg == -scale.sweep_deg / 2:
             legends += (replace(title, y=-0.69),) if title else ()
             legends += self._note(face, -0.82)
         return replace(face, bands=bands, legends=legends, screws=self._screws())
+
+    def _unit(self, scale: Scale, face: Face, height: float, ink: Color) -> Legend:
+        text = scale.unit
+        if scale.multiplier != 1:
+            text = self.extras.pick(("{} ×{:g}", "×{1:g} {0}")).format(scale.unit, scale.multiplier)
+        unit = Legend(text, 0.0, 0.0, height, ink, self._font_for(text, face.font), is_unit=True)
+        return unit if scale.multiplier == 1 else replace(unit, widest=0.85)
+
+    def _both_units(self, unit: Legend, face: Face, other: OtherScale) -> tuple[Legend, ...]:
+        """Each in the ink of its scale, and the outer one's further out."""
+        near, far = -0.42, round(-0.46 - 1.3 * unit.height, 4)
+        own, others = (far, near) if other.radius < face.radius else (near, far)
+        return replace(unit, y=own), replace(
+            self._unit(other.scale, face, unit.height, other.ink), y=others, is_unit=False
+        )
+
+    def _placed_print(self, face: Face) -> tuple[Legend, ...]:
+        if not self.model.print_at:
+            return ()
+        x, y = map(self.extras.within, self.model.print_at)
+        return tuple(replace(one, x=x, widest=0.45) for one in self._brand(face, y + 0.05) + self._note(face, y - 0.05))
 
     def _legible(self, height: float) -> float:
         return round(min(0.24, max(height, SMALLEST_TEXT_PX / self.radius_px)), 4)
@@ -90,6 +137,8 @@ class FaceDraw:
         major, minor = self._marks(self.model.major, 1.6), self._marks(self.model.minor, 1.0)
         major = replace(major, width=max(major.width, round(1.3 * minor.width, 4)))
         radius = stream.within(self.model.radius)
+        swell = round(numerals.height * mostly_low(self.model.swell, self.extras), 4)
+        numerals = replace(numerals, stretch=self.extras.within(self.model.stretch), swell=swell)
         return Face(ground, stream.pick(self.palette.inks), self._font_for(characters), radius, major, minor, numerals)
 
     def _marks(self, model: MarksModel, boldness: float) -> Marks:
@@ -115,24 +164,25 @@ class FaceDraw:
     def _accent(self, face: Face) -> Color:
         return self.stream.pick(self.palette.accents) if self.stream.chance(0.3) else face.ink
 
-    def _legend(self, text: str, face: Face, y: float, height: float) -> Legend:
+    def legend(self, text: str, face: Face, y: float, height: float) -> Legend:
         font = self._font_for(text, face.font if self.stream.chance(0.6) else None)
         return Legend(text, 0.0, round(y, 4), height, self._accent(face), font)
 
     def _brand(self, face: Face, y: float) -> tuple[Legend, ...]:
         if not self.stream.chance(self.model.brand):
             return ()
+        return (self.legend(self.invented_name(), face, y, self.stream.uniform(0.05, 0.08)),)
+
+    def invented_name(self) -> str:
         legends = self.sections.legends
         name = self.stream.pick(legends["brand_starts"]) + self.stream.pick(legends["brand_ends"])
-        return (
-            self._legend(name.upper() if self.stream.chance(0.7) else name, face, y, self.stream.uniform(0.05, 0.08)),
-        )
+        return name.upper() if self.stream.chance(0.7) else name
 
     def _note(self, face: Face, y: float) -> tuple[Legend, ...]:
         if not self.model.notes or not self.stream.chance(0.6):
             return ()
         text = self.stream.pick(self.sections.legends[self.model.notes])
-        return (self._legend(text, face, y, self.stream.uniform(0.035, 0.05)),)
+        return (self.legend(text, face, y, self.stream.uniform(0.035, 0.05)),)
 
     def _corner_legends(self, face: Face, opening: Outline) -> tuple[Legend, ...]:
         """Small print under the ends of a half circle, if the face reaches that far down."""
@@ -141,11 +191,6 @@ class FaceDraw:
         y = -(opening.bottom + 0.1) / 2
         left = [replace(brand, x=-0.5, height=min(brand.height, 0.06)) for brand in self._brand(face, y)]
         return (*left, *(replace(note, x=0.5) for note in self._note(face, y)))
-
-    def _clear_radius(self, face: Face) -> float:
-        """Within this radius a clock has neither marks nor numerals."""
-        numerals = 0.0 if face.numerals.system == "none" else 1.45 * face.numerals.height
-        return face.radius - face.major.length - numerals - 0.05
 
     def _ring(self, radius: float) -> tuple[Band, ...]:
         if not self.stream.chance(self.model.ring):
@@ -192,6 +237,22 @@ class FaceDraw:
             return ()
         x, y, radius = self.stream.uniform(0.2, 0.26), self.stream.uniform(-0.14, 0), self.stream.uniform(0.025, 0.036)
         return tuple(Screw(side * x, y, radius, self.stream.uniform(0, 180)) for side in (-1, 1))
+
+
+def draw_palette(model: FaceModel, backing: Material | None, sections: Sections, stream: Stream) -> PaletteModel:
+    """Where the wall shows through, one that was made for as light or as dark a ground."""
+    weights = model.palettes
+    if backing:
+        is_light = backing.color[1] > _MIDDLE_GREY
+        fitting = (name for name in weights if (sections.palettes[name].grounds[0][1] > _MIDDLE_GREY) == is_light)
+        weights = {name: weights[name] for name in fitting} or weights
+    return sections.palettes[stream.weighted(weights)]
+
+
+def clear_radius(face: Face) -> float:
+    """Within this radius a face has neither marks nor numerals."""
+    has_none = face.numerals.system == "none" or face.numerals.outside
+    return face.radius - face.major.length - (0.0 if has_none else 1.45 * face.numerals.height) - 0.05
 
 
 @lru_cache(maxsize=8192)

@@ -5,7 +5,7 @@ import math
 from dialforge.sampling.appearance import Setting
 from dialforge.sampling.catalog import Sections
 from dialforge.sampling.family_models import AssemblyModel, FamilyModel, OutlineModel, PartModel, Triple
-from dialforge.sampling.fields import Weights
+from dialforge.sampling.fields import Span, Weights
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Color, Glass, Housing, Material, Outline, Part, Vector
 
@@ -22,17 +22,17 @@ def draw_material(choice: Weights, sections: Sections, stream: Stream) -> Materi
     color = shade(stream.pick(model.colors), stream.uniform(0.85, 1.1))
     roughness = stream.within(model.roughness)
     if model.pattern == "none":
-        return Material(color, roughness, model.metallic)
+        return Material(color, roughness, model.metallic, unlit=model.unlit)
     accent = stream.pick(model.accents) if model.accents else shade(color, stream.uniform(0.4, 0.65))
     repeat, seed = stream.within(model.repeat), stream.below(1_000_000)
-    return Material(color, roughness, model.metallic, model.pattern, accent, repeat, seed)
+    return Material(color, roughness, model.metallic, model.pattern, accent, repeat, seed, model.unlit)
 
 
 def draw_housing(family: FamilyModel, sections: Sections, stream: Stream) -> Housing:
     model = family.housing
     form = model.forms[stream.weighted_index([one.weight for one in model.forms])]
     opening = _draw_outline(form.opening, stream)
-    case = _draw_outline(form.case, stream, at_least=opening.bottom) if form.case else opening
+    case = _draw_outline(form.case, stream, around=opening) if form.case else opening
     bezel = sections.bezels[stream.weighted(model.bezels)]
     width, height, depth = map(stream.within, (model.bezel_width, model.bezel_height, model.body_depth))
     bezel_material = draw_material(model.bezel_materials, sections, stream)
@@ -45,9 +45,10 @@ def draw_housing(family: FamilyModel, sections: Sections, stream: Stream) -> Hou
         else None
     )
     fittings = _draw_assemblies(model.fittings, case, width, depth, sections, stream)
-    return Housing(
-        opening, case, bezel.profile, bezel.smooth, width, height, depth, bezel_material, body_material, glass, fittings
-    )
+    solids = (opening, case, bezel.profile, bezel.smooth, width, height, depth, bezel_material, body_material)
+    glow = stream.within(model.glow) if stream.chance(model.back_lit) else 0.0
+    backing = draw_material(model.backings, sections, stream) if model.backings else None
+    return Housing(*solids, glass, fittings, glow, backing)
 
 
 def draw_setting(family: FamilyModel, housing: Housing, sections: Sections, stream: Stream) -> Setting:
@@ -56,27 +57,32 @@ def draw_setting(family: FamilyModel, housing: Housing, sections: Sections, stre
     parts = _draw_assemblies(model.props, housing.case, housing.bezel_width, housing.body_depth, sections, stream)
     if model.backdrop:
         position = (0.0, 0.0, round(-housing.body_depth - stream.within(model.gap), 4))
-        material = draw_material(model.backdrop, sections, stream)
+        material = housing.backing or draw_material(model.backdrop, sections, stream)
         parts += (Part("plane", (_BACKDROP_SIDE, _BACKDROP_SIDE, 0.0), position, (0.0, 0.0, 0.0), material),)
-    return Setting(name, parts)
+    return Setting(name, parts, is_open=bool(model.beyond))
 
 
-def _draw_outline(model: OutlineModel, stream: Stream, at_least: float = 0.0) -> Outline:
-    if model.shape == "round":
-        return Outline()
-    corner = stream.within(model.corner)
+def _draw_outline(model: OutlineModel, stream: Stream, around: Outline | None = None) -> Outline:
+    corner = 0.0 if model.shape == "round" else stream.within(model.corner)
     if model.shape == "polygon":
         return Outline("polygon", corner, model.sides)
-    bottom = max(at_least, stream.within(model.bottom))
-    return Outline(model.shape, min(corner, bottom), bottom=bottom)
+    bottom = stream.within(model.bottom) if model.shape != "round" else _draw_side(model.bottom, stream)
+    left = _draw_side(model.left, stream)
+    right = _draw_side(model.right, stream) if model.right else left
+    if around:
+        bottom, left, right = max(bottom, around.bottom), max(left, around.left), max(right, around.right)
+    return Outline(model.shape, min(corner, bottom, left, right), bottom=bottom, left=left, right=right)
+
+
+def _draw_side(span: Span, stream: Stream) -> float:
+    return 1.0 if span == (1, 1) else stream.within(span)
 
 
 def _draw_assemblies(
     models: tuple[AssemblyModel, ...], case: Outline, bezel: float, depth: float, sections: Sections, stream: Stream
 ) -> tuple[Part, ...]:
-    edge = 1 + bezel
-    anchors = {"centre": (0, 0), "top": (0, edge), "bottom": (0, -case.bottom - bezel), "left": (-edge, 0)}
-    anchors["right"] = (edge, 0)
+    anchors = {"centre": (0.0, 0.0), "top": (0.0, 1 + bezel), "bottom": (0.0, -case.bottom - bezel)}
+    anchors |= {"left": (-case.left - bezel, 0), "right": (case.right + bezel, 0)}
     planes = {"face": 0.0, "middle": -depth / 2, "back": -depth}
     parts: list[Part] = []
     for model in models:

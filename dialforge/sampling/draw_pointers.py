@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from dialforge.sampling.asset_models import PaletteModel
+from dialforge.sampling.asset_models import CounterweightModel, PaletteModel
 from dialforge.sampling.catalog import Sections
 from dialforge.sampling.draw_housing import draw_material
 from dialforge.sampling.family_models import PointersModel
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Blade, Disc, Face, Housing, Hub, Material, Pointer, Role
 
-_NARROWEST_PX = 4.0
 _CLEARANCE = 0.02  # below the glass, for the hub's cap
 _LAYER = 0.016  # between stacked hands: more than one's thickness and ridge
+_DECOY_HEIGHT, _DECOY_MATERIALS = 0.008, ("red_lacquer", "red_lacquer", "orange_lacquer", "green_lacquer")
 
 
 @dataclass(frozen=True)
@@ -23,30 +23,40 @@ class PointerDraw:
     radius_px: float
     sections: Sections
     stream: Stream
+    extras: Stream
 
     def hands(self) -> tuple[tuple[Pointer, ...], Hub]:
         model, stream, face = self.model, self.stream, self.face
         shape = stream.weighted(model.shapes)
         material = draw_material(self.palette.pointers, self.sections, stream)
         width, tail, collar = self._width(), stream.within(model.tail), stream.within(model.hub)
-        length = face.radius - stream.uniform(0.03, 0.14)
+        reach = face.radius + face.numerals.outside * face.numerals.height
+        length = reach - stream.within(model.short_by or (0.03, 0.14))
         headroom = 0.85 * self.housing.bezel_height - _CLEARANCE - 2 * _LAYER
-        height = stream.uniform(0.02, max(0.02, min(0.04, headroom)))
+        low, high = model.height or (0.02, 0.04)
+        high = max(0.02, min(high, headroom)) if self.housing.glass else high
+        height = stream.uniform(min(low, high), high)
         # The hour hand is always plainly the shorter and never the thinner.
-        hour_length, hour_width = length * stream.uniform(0.58, 0.72), width * stream.uniform(1.15, 1.45)
+        hour_length, hour_width = length * stream.within(model.hour_share), width * stream.uniform(1.15, 1.45)
+        hour_width *= self._strayed(0.87, 1.15)
         minute_shape = self.sections.pointers[shape].minute or shape
         hands = [
             self._pointer("hour", shape, hour_length, 0.8 * tail, hour_width, collar, height, material),
             self._pointer("minute", minute_shape, length, tail, width, 0.85 * collar, height + _LAYER, material),
         ]
+        hands = self._varied(hands)
         if stream.chance(model.second_hand):
-            material = draw_material(self.palette.second_hands, self.sections, stream)
+            own = draw_material(self.palette.second_hands, self.sections, stream)
+            material = material if self.extras.chance(0.4 * model.variety) else own
             shape = stream.weighted(model.second_shapes or model.shapes)
-            length, tail = face.radius - stream.uniform(0.02, 0.1), stream.uniform(0.18, 0.3)
-            width = min(stream.uniform(0.011, 0.017), 0.3 * width)
+            length, tail = reach - stream.uniform(0.02, 0.1), stream.uniform(0.18, 0.3)
+            width = min(stream.uniform(0.011, 0.017), 0.3 * width) * self._strayed(1, 1.6)
+            length *= self._strayed(0.85, 1)
             hands.append(
                 self._pointer("second", shape, length, tail, width, 0.55 * collar, height + 2 * _LAYER, material)
             )
+        if self.extras.chance(model.decoy):
+            hands.insert(0, self._decoy("hair", self.extras.uniform(0.35, 0.6), min(0.02, 0.4 * hands[1].width)))
         return tuple(hands), self._hub(hands[-1])
 
     def needle(self) -> tuple[tuple[Pointer, ...], Hub]:
@@ -56,7 +66,8 @@ class PointerDraw:
         # The tip ends among the minor marks, and rides low so that parallax stays small.
         marks_start = face.radius - (face.major.length if face.numerals.outside else face.minor.length)
         length = marks_start + face.minor.length * stream.uniform(0.2, 0.7)
-        height = stream.uniform(0.018, 0.032)
+        length = face.radius - self.extras.within(model.short_by) if model.short_by else length
+        height = stream.within(model.height or (0.018, 0.032))
         needle = self._pointer(
             "needle",
             shape,
@@ -67,21 +78,56 @@ class PointerDraw:
             height,
             material,
         )
-        return (self._within_opening(needle),), self._hub(needle)
+        pointers = [self._within_opening(*self._varied([needle]))]
+        if self.extras.chance(model.decoy):
+            pointers[0] = replace(pointers[0], height=max(needle.height, 0.026))
+            shape = self.extras.pick(("set_point", "rim_marker"))
+            pointers.insert(0, self._decoy(shape, face.radius - 0.01, 0.5 * needle.width))
+        return tuple(pointers), self._hub(needle)
+
+    def _decoy(self, shape: str, length: float, width: float) -> Pointer:
+        """It lies under the others, with no tail and in a colour of its own, so that it can be told from them."""
+        material = draw_material({self.extras.pick(_DECOY_MATERIALS): 1}, self.sections, self.extras)
+        return self._pointer("decoy", shape, length, 0.02, width, 0.025, _DECOY_HEIGHT, material)
+
+    def _strayed(self, low: float, high: float) -> float:
+        return 1 + self.model.variety * (self.extras.uniform(low, high) - 1)
+
+    def _varied(self, pointers: list[Pointer]) -> list[Pointer]:
+        """A pair of hands strays alike."""
+        extras, model = self.extras, self.model
+        if extras.chance(model.counterweight):
+            weight = self.sections.counterweights[
+                extras.weighted(model.counterweights or dict.fromkeys(self.sections.counterweights, 1))
+            ]
+            blades, discs = _pieces(weight)
+            # A watchmaker balances the longer hand first.
+            first = 0 if len(pointers) == 1 or extras.chance(0.7) else 1
+            pointers[first:] = [
+                replace(one, blades=one.blades + blades, discs=one.discs + discs) for one in pointers[first:]
+            ]
+        if not model.variety:
+            return pointers
+        slide, boldness = self._strayed(0.75, 1.35), self._strayed(0.75, 1.3)
+        return [_reshaped(one, slide, boldness) for one in pointers]
 
     def _width(self) -> float:
-        return max(self.stream.within(self.model.width), min(0.1, _NARROWEST_PX / self.radius_px))
+        return max(self.stream.within(self.model.width), min(0.1, self.model.finest_px / self.radius_px))
 
     def _within_opening(self, pointer: Pointer) -> Pointer:
-        """Shorten a tail that would strike the bottom of a half-circle case."""
+        """Shorten a tail that would strike a side of the case."""
         counterweight = max((disc.radius * pointer.width for disc in pointer.discs if disc.at < 0), default=0.0)
-        room = self.housing.opening.bottom - counterweight - 0.04
+        opening = self.housing.opening
+        room = min(opening.bottom, opening.left, opening.right) - counterweight - 0.04
         return replace(pointer, tail=round(max(0.02, min(pointer.tail, room)), 4))
 
     def _hub(self, top: Pointer) -> Hub:
         is_plain = self.stream.chance(0.4)
         material = top.material if is_plain else draw_material(self.palette.hubs, self.sections, self.stream)
-        return Hub(round(top.collar * self.stream.uniform(0.4, 0.75), 4), material)
+        return Hub(
+            round(top.collar * min(1.05, self.stream.uniform(0.4, 0.75) * self._strayed(1, 1.8)), 4),
+            self._like_the_case(material),
+        )
 
     def _pointer(
         self,
@@ -95,7 +141,27 @@ class PointerDraw:
         material: Material,
     ) -> Pointer:
         model = self.sections.pointers[shape]
-        blades = tuple(map(Blade, model.blades))
-        discs = tuple(Disc(disc.at, disc.radius, disc.hole) for disc in model.discs)
+        (blades, discs), material = _pieces(model), self._like_the_case(material)
         length, tail, width, collar, height = (round(one, 4) for one in (length, tail, width, collar, height))
         return Pointer(role, shape, blades, discs, length, tail, width, collar, height, model.ridge, material)
+
+    def _like_the_case(self, material: Material) -> Material:
+        return replace(material, unlit=True) if self.housing.bezel_material.unlit else material
+
+
+def _pieces(model: CounterweightModel) -> tuple[tuple[Blade, ...], tuple[Disc, ...]]:
+    return tuple(map(Blade, model.blades)), tuple(Disc(disc.at, disc.radius, disc.hole) for disc in model.discs)
+
+
+def _reshaped(pointer: Pointer, slide: float, boldness: float) -> Pointer:
+    """Its features slide along it, and its wide parts grow wider or narrower. The tip stays where it is."""
+
+    def moved(along: float) -> float:
+        return round(along**slide, 3) if along > 0 else along
+
+    def station(along: float, outer: float, hole: float) -> tuple[float, float, float]:
+        factor = (max(outer, 0.4) / 0.4) ** (boldness - 1)
+        return moved(along), round(outer * factor, 3), round(hole * factor, 3)
+
+    blades = tuple(Blade(tuple(station(*one) for one in blade.stations)) for blade in pointer.blades)
+    return replace(pointer, blades=blades, discs=tuple(replace(disc, at=moved(disc.at)) for disc in pointer.discs))

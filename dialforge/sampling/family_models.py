@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from dialforge.sampling.appearance import BackdropKind
 from dialforge.sampling.fields import (
     Chance,
     Model,
@@ -17,14 +18,20 @@ from dialforge.sampling.fields import (
     span,
     weights_from,
 )
+from dialforge.sampling.recipe import AppearanceRanges
 from dialforge.sampling.style import Instrument, MarkShape, NumeralSystem, OutlineShape, PartShape
 
 Anchor = Literal["centre", "top", "bottom", "left", "right"]
 Plane = Literal["face", "middle", "back"]
+Decor = Literal[
+    "chapter", "centre", "rings", "border", "tracery", "cartouches", "picture", "spandrels", "subdials", "date",
+    "holes", "lettering", "emblem", "small_print", "stop_pin", "cover", "counter", "arc", "raised", "grain"
+]  # fmt: skip
 Coordinate = Annotated[Span, span(-400, 400)]
 Triple = tuple[Coordinate, Coordinate, Coordinate]
 Extent = Annotated[Span, span(0.001, 400)]
 Materials = Annotated[Weights, weights_from("materials")]
+Place = tuple[Annotated[Span, span(-1.5, 1.5)], Annotated[Span, span(-1.5, 1.5)]]
 ORIGIN: Any = (0, 0, 0)
 
 
@@ -53,8 +60,16 @@ class AssemblyModel(Model):
 
 class SettingModel(Model):
     backdrop: Materials | None = None  # None: the sky or the HDRI shows
+    beyond: Annotated[dict[BackdropKind, float], weights_from(BackdropKind)] | None = None  # or one of these does
     gap: Annotated[Span, span(0, 20)] = (0, 0)
     props: tuple[AssemblyModel, ...] = Field((), max_length=64)
+    view: AppearanceRanges = Field(default_factory=AppearanceRanges)  # narrows a recipe's ranges
+
+    @model_validator(mode="after")
+    def _has_one_background(self) -> Self:
+        if self.beyond and (self.backdrop or "photo" in self.beyond):
+            raise ValueError("'beyond' goes with no 'backdrop', and photographs come from a recipe's 'backgrounds'.")
+        return self
 
 
 class OutlineModel(Model):
@@ -62,6 +77,8 @@ class OutlineModel(Model):
     corner: Annotated[Span, span(0.02, 0.9)] = (0.05, 0.3)
     sides: Annotated[int, integer(6, 12)] = 8
     bottom: Annotated[Span, span(0.15, 1.5)] = (1, 1)
+    left: Annotated[Span, span(0.15, 1.5)] = (1, 1)
+    right: Annotated[Span, span(0.15, 1.5)] | None = None  # None: as far as to the left
 
     @classmethod
     def expand_shorthand(cls, data: Any) -> Any:
@@ -84,7 +101,7 @@ class HousingModel(Model):
     forms: Annotated[tuple[FormModel, ...], one_or_more] = Field((FormModel(),), min_length=1)
     bezels: Annotated[Weights, weights_from("bezels")]
     bezel_width: Annotated[Span, span(0.02, 1)] = (0.07, 0.16)
-    bezel_height: Annotated[Span, span(0.09, 0.5)] = (0.1, 0.16)
+    bezel_height: Annotated[Span, span(0.01, 0.5)] = (0.1, 0.16)
     body_depth: Annotated[Span, span(0.02, 3)] = (0.1, 0.3)
     bezel_materials: Materials
     body_materials: Materials | None = None  # None: the bezel's
@@ -92,6 +109,16 @@ class HousingModel(Model):
     dome: Annotated[Span, span(0, 0.3)] = (0, 0.04)
     glass_roughness: Annotated[Span, span(0, 0.3)] = (0.04, 0.11)
     fittings: tuple[AssemblyModel, ...] = Field((), max_length=64)
+    back_lit: Chance = 0
+    glow: Annotated[Span, span(0, 0.99)] = (0.6, 0.95)
+    backings: Materials | None = None
+    liquid: Chance = 0
+
+    @model_validator(mode="after")
+    def _has_room_under_the_glass(self) -> Self:
+        if self.glass and self.bezel_height[0] < 0.09:
+            raise ValueError("a bezel_height under 0.09 leaves the pointers no room under a glass. Set glass to 0.")
+        return self
 
 
 class MarksModel(Model):
@@ -117,6 +144,14 @@ class FaceModel(Model):
     screws: Chance = 0
     brand: Chance = 0.7
     notes: Annotated[str, name_from("legends")] | None = None
+    stretch: Annotated[Span, span(0.4, 1.5)] = (1, 1)  # of the numerals' width
+    swell: Annotated[Span, span(0, 0.2)] = (0, 0)  # of their strokes, in their heights
+    marks_px: Annotated[float, number(3.5, 20)] = 5.5  # the least from one of a gauge's marks to the next
+    decor: dict[Annotated[Decor, name_from(Decor)], Chance] = Field(default_factory=dict)
+    # For a face that is not round about its pivot.
+    unit_at: Place | None = None
+    unit_height: Annotated[Span, span(0.05, 0.3)] = (0.085, 0.125)
+    print_at: Place | None = None
 
 
 class PointersModel(Model):
@@ -126,6 +161,14 @@ class PointersModel(Model):
     hub: Annotated[Span, span(0.02, 0.2)] = (0.04, 0.07)
     second_hand: Chance = 0
     second_shapes: Annotated[Weights, weights_from("pointers")] | None = None  # None: as `shapes`
+    decoy: Chance = 0  # an alarm hand, or a set point
+    counterweight: Chance = 0
+    counterweights: Annotated[Weights, weights_from("counterweights")] | None = None  # None: any
+    variety: Chance = 0  # how far each pointer strays from its entry
+    short_by: Annotated[Span, span(-0.05, 0.4)] | None = None  # from the tip to the outer end of the marks
+    hour_share: Annotated[Span, span(0.4, 0.85)] = (0.58, 0.72)
+    height: Annotated[Span, span(0.018, 0.15)] | None = None
+    finest_px: Annotated[float, number(1.5, 8)] = 4
 
 
 class FamilyModel(Model):
@@ -135,7 +178,12 @@ class FamilyModel(Model):
     face: FaceModel
     pointers: PointersModel
     quantities: Annotated[Weights, weights_from("quantities")] | None = None
-    sweep_deg: Annotated[tuple[Annotated[float, number(30, 360)], ...], one_or_more] = Field((270,), min_length=1)
+    sweep_deg: Annotated[tuple[Annotated[Span, span(30, 360)], ...], one_or_more] = Field(((270, 270),), min_length=1)
+    start_deg: Annotated[tuple[Annotated[Span, span(-360, 360)] | None, ...], one_or_more] = ()  # None: centred on up
+    reversed: Chance = 0
+    uneven: Chance = 0
+    dual: Chance = 0
+    multiplier: Chance = 0
 
     @model_validator(mode="after")
     def _can_be_read(self) -> Self:

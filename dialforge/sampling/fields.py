@@ -56,6 +56,11 @@ class Model(BaseModel):
         return data
 
 
+def changed(model: M, **fields: object) -> M:
+    """A copy, which is not checked again."""
+    return model.model_copy(update=fields)
+
+
 def to_number(value: object, low: float, high: float) -> float:
     try:
         number = float(str(value).replace("−", "-"))

@@ -124,8 +124,11 @@ class PairSampler:
             assert posed.flat and lit.flat
             look = replace(look, pose=posed.pose, flat=replace(lit.flat, corners=posed.flat.corners))
         if "pose" not in self.settings.vary:
-            look = replace(look, framing=anchor.framing)
+            look = replace(look, framing=anchor.framing, lens=anchor.lens, obstacles=anchor.obstacles)
+            look = replace(look, backdrop=anchor.backdrop) if look.backdrop and anchor.backdrop else look
         if "light" not in self.settings.vary:
             sensor = replace(anchor.sensor, seed=look.sensor.seed)
-            look = replace(look, grade=anchor.grade, blur=anchor.blur, sensor=sensor)
+            look = replace(
+                look, grade=anchor.grade, blur=anchor.blur, sensor=sensor, shade=anchor.shade, film=anchor.film
+            )
         return look

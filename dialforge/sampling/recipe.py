@@ -27,6 +27,7 @@ from dialforge.sampling.fields import (
     to_integer,
     weights_from,
 )
+from dialforge.sampling.own_settings import OwnFolder, OwnGauge
 from dialforge.sampling.style import Instrument
 
 Engine = Literal["plates", "cycles", "synclock", "ctrlclock"]
@@ -57,6 +58,20 @@ class AppearanceRanges(Model):
     vignette: Annotated[Span, span(0, 1)] = (0, 0.2)
     noise: Annotated[Span, span(0, 1)] = (0.02, 0.12)
     jpeg_quality: Annotated[Span, span(20, 100)] = (85, 95)
+    saturation: Annotated[Span, span(0, 2)] = (1, 1)
+    monochrome: Chance = 0
+    tint: Annotated[Span, span(-1, 1)] = (0, 0)
+    haze: Annotated[Span, span(0, 0.6)] = (0, 0)
+    sharpening: Annotated[Span, span(0, 2)] = (0, 0)
+    skew: Annotated[Span, span(0, 2)] = (0, 0)
+    distortion: Annotated[Span, span(-0.3, 0.3)] = (0, 0)
+    # The chance of each.
+    crop: Chance = 0
+    mirrored: Chance = 0
+    occlusion: Chance = 0
+    shadows: Chance = 0
+    condensation: Chance = 0
+    reflections: Chance = 0
     # SynClock's camera and light: how far a corner may move, and a factor on the chance of each of its artefacts.
     warp: Annotated[float, number(0, 0.25)] = 0.03
     artefacts: Chance = 0
@@ -137,6 +152,24 @@ class PairSettings(Model):
 class PlateSettings(Model):
     frames_per_plate: Annotated[int, integer(1, 1_000_000)] = 64
     limit: Annotated[int, integer(1, MAX_COUNT)] | None = None
+    views: Annotated[int, integer(2, 4)] = 2
+    mild_view: bool = False
+
+
+class Blanks(Model):
+    """The shares of rows that have no reading."""
+
+    no_dial: Chance = 0
+    unreadable: Chance = 0
+
+    @model_validator(mode="after")
+    def _are_shares(self) -> Self:
+        if self.no_dial + self.unreadable > 1:
+            raise ValueError("no_dial and unreadable are shares of all rows, and add up to 1 at most.")
+        return self
+
+    def __bool__(self) -> bool:
+        return bool(self.no_dial or self.unreadable)
 
 
 class CyclesSettings(Model):
@@ -176,6 +209,12 @@ class Recipe(Model):
     image_format: Annotated[ImageFormat, name_from(ImageFormat)] = "jpeg"
     scenes: Annotated[tuple[Path, ...], one_or_more] = ()
     families: Annotated[Weights, weights_from("families")] | None = None
+    fonts: OwnFolder | None = None
+    hdris: OwnFolder | None = None
+    backgrounds: OwnFolder | None = None
+    photo: OwnGauge | None = None
+    wear: Annotated[Span, span(0, 1)] = (0, 0)
+    blanks: Blanks = Field(default_factory=Blanks)
     scale: ScaleChoice = Field(default_factory=ScaleChoice)
     states: Annotated[tuple[StateChoice, ...], one_or_more] = ()
     states_in_turn: bool = False

@@ -1,15 +1,22 @@
 """Checks that need more than one key of a recipe, so that a run fails before it starts rather than at some row."""
 
 import math
+from itertools import product
 
 from dialforge.errors import suggest
 from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.draw_state import check_states
-from dialforge.sampling.recipe import Recipe, ScaleChoice
+from dialforge.sampling.family_models import FamilyModel
+from dialforge.sampling.fields import changed
+from dialforge.sampling.recipe import Blanks, Recipe, ScaleChoice
 
 SMALLEST_GAUGE_PX = 96
 _FLAT_KEYS = ("warp", "artefacts")
-_LOST_IN_DIFFUSION = ("blur", "motion_share", "noise", "artefacts")
+_LOST_IN_DIFFUSION = (
+    *("blur", "motion_share", "noise", "artefacts"),
+    *("skew", "distortion", "crop", "mirrored", "occlusion", "condensation", "reflections"),
+)
+_OF_BLENDER = ("fonts", "hdris", "backgrounds", "photo", "wear", "blanks")
 
 
 def find_unused_appearance(recipe: Recipe) -> tuple[str, str] | None:
@@ -29,6 +36,15 @@ def find_conflict(recipe: Recipe, catalog: Catalog) -> tuple[str, str] | None:
     if recipe.instrument == "gauge" and recipe.drawn_by == "synclock":
         fix = "Set ctrlclock.source to plates or cycles" if recipe.engine == "ctrlclock" else "Use plates or cycles"
         return "engine", f"the OpenCV drawing has clocks only. {fix} for gauges."
+    for key in _OF_BLENDER:
+        if recipe.drawn_by == "synclock" and getattr(recipe, key) not in (None, (0, 0), Blanks()):
+            return key, "a flat drawing cannot have it. Remove it, or use plates or cycles."
+    if recipe.blanks and recipe.engine == "ctrlclock":
+        return "blanks", "ctrlclock could paint a reading into a row that has none. Use plates or cycles."
+    if catalog.gauge and (recipe.instrument != "gauge" or recipe.scale != ScaleChoice()):
+        return "photo", "it gives a gauge and its scale. Set 'instrument: gauge', and remove 'scale'."
+    if not (recipe := fitted_to_photo(recipe, catalog)).families:
+        return "families", "none of them has a face with room for the scale in the photograph. Try 'pressure'."
     families = catalog.sections.families
     for name in recipe.families or ():
         if families[name].instrument != recipe.instrument:
@@ -51,13 +67,41 @@ def find_conflict(recipe: Recipe, catalog: Catalog) -> tuple[str, str] | None:
     return None
 
 
+def fitted_to_photo(recipe: Recipe, catalog: Catalog) -> Recipe:
+    """With the scale of the user's own gauge, and only the families that have room for it."""
+    if not catalog.gauge:
+        return recipe
+    scale = catalog.gauge.scale
+    choice = changed(ScaleChoice(), min=scale.minimum, max=scale.maximum, unit=scale.unit)
+    families = {
+        name: weight
+        for name, weight in (recipe.families or {}).items()
+        if _has_room(catalog.sections.families[name], scale.start_deg, scale.sweep_deg)
+    }
+    return changed(recipe, scale=choice, families=families)
+
+
 def _scale_does_not_fit(recipe: Recipe, catalog: Catalog, name: str) -> str | None:
     family, choice = catalog.sections.families[name], recipe.scale
-    room = min(form.opening.bottom[0] for form in family.housing.forms)
-    for sweep in [choice.sweep_deg] if choice.sweep_deg else family.sweep_deg:
-        signed = -sweep if choice.reversed else sweep
-        start = -signed / 2 if choice.start_deg is None else choice.start_deg
-        lowest = min(math.cos(math.radians(start + signed * part / 72)) for part in range(73))
-        if room < 1 and -lowest > room - 0.1:
-            return f"a sweep of {sweep:g} degrees from {start:g} leaves the face of '{name}'. Choose other 'families'."
+    sweeps = [choice.sweep_deg] if choice.sweep_deg else [widest for _, widest in family.sweep_deg]
+    for sweep, usual in product(sweeps, family.start_deg or [None]):
+        starts, signed = usual or [-sweep / 2], sweep
+        if choice.start_deg is not None:
+            starts, signed = [choice.start_deg], -sweep if choice.reversed else sweep
+        for start in starts:
+            if not _has_room(family, start, signed):
+                return (
+                    f"a sweep of {sweep:g} degrees from {start:g} leaves the face of '{name}'. Choose other 'families'."
+                )
     return None
+
+
+def _has_room(family: FamilyModel, start_deg: float, sweep_deg: float) -> bool:
+    angles = [math.radians(start_deg + sweep_deg * part / 72) for part in range(73)]
+    across, reach = [math.sin(angle) for angle in angles], family.face.radius[1]
+    needs = (-min(map(math.cos, angles)), -min(across), max(across))
+    for opening in (form.opening for form in family.housing.forms):
+        rooms = (opening.bottom[0], opening.left[0], (opening.right or opening.left)[0])
+        if any(room < 1 and need * reach > room - 0.08 for need, room in zip(needs, rooms, strict=True)):
+            return False
+    return True

@@ -2,22 +2,29 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dialforge.errors import InputError, suggest
-from dialforge.sampling import yaml_text
+from dialforge.sampling import own_files, yaml_text
 from dialforge.sampling.catalog import Catalog, bundled_folder, load_catalog
 from dialforge.sampling.engine_settings import MODEL_KEYS
 from dialforge.sampling.fields import KeyPath, as_list, normal_name, validate
 from dialforge.sampling.recipe import Recipe
-from dialforge.sampling.recipe_checks import find_conflict, find_unused_appearance
+from dialforge.sampling.recipe_checks import find_conflict, find_unused_appearance, fitted_to_photo
 
 MAX_EXTENDS = 32
 # Any other block, such as `families`, replaces the one that it overrides.
-_MERGED_BLOCKS = ("appearance", "scale", "plates", "cycles", "pairs", "synclock", "ctrlclock")
+_MERGED_BLOCKS = ("appearance", "scale", "plates", "cycles", "pairs", "synclock", "ctrlclock", "blanks", "photo")
+# The keys that name files, with their long form's key for the path.
+_OWN: dict[str, tuple[str, Callable[[Catalog, Any], Catalog]]] = {
+    "fonts": ("folder", own_files.with_fonts),
+    "hdris": ("folder", own_files.with_hdris),
+    "backgrounds": ("folder", own_files.with_backgrounds),
+    "photo": ("file", own_files.with_gauge),
+}
 
 
 @dataclass(frozen=True)
@@ -78,10 +85,15 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
             "families": recipe.families or families,
         }
     )
+    for key, (_, bring_in) in _OWN.items():
+        try:
+            catalog = bring_in(catalog, given) if (given := getattr(recipe, key)) else catalog
+        except InputError as error:
+            raise InputError(f"{source_of((key,))}: {key}: {str(error).removeprefix(f'{key}: ')}") from None
     if conflict := find_conflict(recipe, catalog):
         key, problem = conflict
         raise InputError(f"{source_of((key,))}: {key}: {problem}")
-    return recipe, catalog
+    return fitted_to_photo(recipe, catalog), catalog
 
 
 def from_home(path: str) -> str:
@@ -133,6 +145,14 @@ def extended(path: Path, bundled: Mapping[str, Path]) -> list[Layer]:
         path = find_recipe(base, path.parent, bundled, extender=path)
 
 
+def _placed(value: object, path_key: str, folder: Path) -> dict[str, Any]:
+    """A block in its long form, with its path found from the recipe's folder."""
+    block = {normal_name(key): item for key, item in value.items()} if isinstance(value, Mapping) else {path_key: value}
+    if path_key in block:
+        block[path_key] = (folder / from_home(str(block[path_key]))).resolve()
+    return block
+
+
 def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]:
     keys: dict[str, Any] = {}
     sources: dict[KeyPath, str] = {}
@@ -145,6 +165,8 @@ def _merge(layers: Sequence[Layer]) -> tuple[dict[str, Any], dict[KeyPath, str]]
                     raise InputError(f"{layer.source}: 'extends' can stand in a recipe file only.")
                 advice = suggest(key, [*Recipe.model_fields, "extends"])
                 raise InputError(f"{layer.source}: {written}: unknown key. {advice}")
+            if key in _OWN and value is not None:
+                value = _placed(value, _OWN[key][0], layer.folder)
             if key in _MERGED_BLOCKS and isinstance(value, Mapping):
                 block = {normal_name(inner): item for inner, item in value.items()}
                 if key == "ctrlclock":

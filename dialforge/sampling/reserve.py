@@ -1,8 +1,7 @@
 """Fonts, pointer shapes and HDRIs that only the benchmark may show, so that no training set can share its styles."""
 
-from typing import Any
-
 from dialforge.sampling.catalog import Sections
+from dialforge.sampling.fields import changed
 
 
 def for_training(sections: Sections) -> Sections:
@@ -19,11 +18,7 @@ def for_benchmark(sections: Sections) -> Sections:
     families = {}
     for name, family in sections.families.items():
         shapes = {shape: 1.0 for shape, one in sections.pointers.items() if one.reserved == family.instrument}
-        face = _changed(family.face, fonts=dict.fromkeys(fonts, 1.0))
-        families[name] = _changed(family, face=face, pointers=_changed(family.pointers, shapes=shapes))
-    lighting = {name: _changed(rig, hdris=rig.hdris and hdris) for name, rig in sections.lighting.items()}
+        face = changed(family.face, fonts=dict.fromkeys(fonts, 1.0))
+        families[name] = changed(family, face=face, pointers=changed(family.pointers, shapes=shapes))
+    lighting = {name: changed(rig, hdris=rig.hdris and hdris) for name, rig in sections.lighting.items()}
     return sections.model_copy(update={"fonts": fonts, "families": families, "lighting": lighting})
-
-
-def _changed(model: Any, **fields: object) -> Any:
-    return model.model_copy(update=fields)

@@ -28,7 +28,7 @@ def own_file(name: str) -> Path:
     for path in (Path(tempfile.gettempdir(), name), _own_files.get(name)):
         if path and path.is_file():
             return path
-    raise InputError(f"The font or HDRI {name} is one of a user's own. Load the recipe whose scenes name it.")
+    raise InputError(f"The file {name} is one of a user's own. Load the recipe whose scenes name it.")
 
 
 def describe_font(path: Path) -> "FontFile":

@@ -19,6 +19,10 @@ class RowPlan:
             raise InputError(f"'{kind}' is not a kind of row. {suggest(kind, set(KINDS) - set(RESERVED_KINDS))}")
         if kind == "swap" and recipe.instrument != "clock":
             raise InputError(f"Only clocks have hands to swap, and '{recipe.name}' makes gauges. Use --kind neighbor.")
+        if recipe.blanks and kind not in ("sample", "held-out"):
+            raise InputError(
+                f"blanks: a row with no reading cannot be part of a {kind} set. Remove it, or use 'render'."
+            )
         self.recipe, self.catalog, self.kind = recipe, catalog, kind
         sampler = FlatSampler if recipe.drawn_by == "synclock" else Sampler
         self.sampler = sampler(recipe, catalog, is_benchmark=kind in RESERVED_KINDS)

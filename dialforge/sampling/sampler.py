@@ -1,20 +1,24 @@
 """From a recipe, an index and an attempt to a Spec."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from dialforge.dial.scale import Scale
-from dialforge.sampling.appearance import Appearance, Light, Pose, Setting
+from dialforge.sampling.appearance import Appearance, Backdrop, Light, Pose, Setting
 from dialforge.sampling.asset_models import WordingModel
+from dialforge.sampling.blanks import draw_status, made_blank
 from dialforge.sampling.catalog import Catalog
 from dialforge.sampling.draw_appearance import draw_blur, draw_framing, draw_grade, draw_light, draw_pose, draw_sensor
+from dialforge.sampling.draw_decor import DecorDraw, draw_liquid, draw_wear
 from dialforge.sampling.draw_diffusion import with_diffusion
-from dialforge.sampling.draw_face import FaceDraw
+from dialforge.sampling.draw_face import FaceDraw, draw_palette
 from dialforge.sampling.draw_housing import draw_housing, draw_setting
 from dialforge.sampling.draw_pointers import PointerDraw
-from dialforge.sampling.draw_scale import draw_scale
+from dialforge.sampling.draw_scale import draw_conversion, draw_scale
 from dialforge.sampling.draw_state import draw_state
-from dialforge.sampling.recipe import Recipe
+from dialforge.sampling.draw_surroundings import narrowed, with_surroundings
+from dialforge.sampling.recipe import AppearanceRanges, Recipe
 from dialforge.sampling.reserve import for_benchmark, for_training
 from dialforge.sampling.resources import register
 from dialforge.sampling.schedule import MAX_ATTEMPTS, RESTYLES, WINDOW_GROUPS, Schedule, Slot
@@ -27,12 +31,14 @@ _USUAL_RADIUS = 0.32
 _GOLDEN_RATIO = 0.6180339887498949
 # Diffusion mostly fails by bad luck, so another seed comes before a milder look.
 _SEEDS_A_STAGE = 4
+_PHOTOS_A_GROUP = 12
 
 
 class Group(NamedTuple):
     family: str
     housing: Housing
     setting: Setting
+    ranges: AppearanceRanges
 
 
 class Sampler:
@@ -41,7 +47,7 @@ class Sampler:
     def __init__(self, recipe: Recipe, catalog: Catalog, is_benchmark: bool = False) -> None:
         # The catalogue may have come from another process.
         register(catalog.files)
-        self.recipe, self._is_benchmark = recipe, is_benchmark
+        self.recipe, self._catalog, self._is_benchmark = recipe, catalog, is_benchmark
         self.sections = (for_benchmark if is_benchmark else for_training)(catalog.sections)
         self.schedule = Schedule.of(recipe.plates)
         self._tries_a_stage = _SEEDS_A_STAGE if recipe.engine == "ctrlclock" else 1
@@ -63,7 +69,11 @@ class Sampler:
         slot = self.schedule.slot(index, self.stage(attempt))
         style = self.style(slot.group, index)
         look = self.appearance(slot, index, attempt)
-        return self.compose(self.state(style, index), self.last_resort(style, slot.group, index, attempt), look)
+        spec = self.compose(self.state(style, index), self.last_resort(style, slot.group, index, attempt), look)
+        if self.recipe.blanks and (status := draw_status(self.recipe.blanks, self.stream("status", index))) != "ok":
+            stream = self.stream("blank", index)
+            return made_blank(spec, status, DecorDraw(self._faces(self.group(slot.group), stream, stream), None))
+        return spec
 
     def last_resort(self, style: Style, group: int, index: int, attempt: int, twin: bool = False) -> Style:
         """The same style, until every appearance has failed; then new print and pointers in the same housing."""
@@ -81,31 +91,45 @@ class Sampler:
 
     def style(self, group: int, *key: object, twin: bool = False, scale: Scale | None = None) -> Style:
         """A group's twin is another housing of its family, in which a gauge can keep its `scale`."""
-        name, housing, _ = self.group(group, twin)
-        family, sections, stream = self.sections.families[name], self.sections, self.stream("style", *key)
-        radius_px = _USUAL_RADIUS * min(self.recipe.size)
-        palette = sections.palettes[stream.weighted(family.face.palettes)]
-        faces = FaceDraw(family.face, palette, radius_px, sections, stream)
-        numeral_height = faces.numeral_height()
+        name, housing, *_ = place = self.group(group, twin)
+        family, sections = self.sections.families[name], self.sections
+        stream, extras = self.stream("style", *key), self.stream("extras", *key)
+        wear = draw_wear(self.recipe.wear, self.stream("wear", *key)) if self.recipe.wear[1] else None
+        if own := self._catalog.gauge:
+            return Style("gauge", name, housing, replace(own.face, wear=wear), (own.needle,), own.hub, own.scale)
+        faces = self._faces(place, stream, extras)
+        numeral_height, radius_px = faces.numeral_height(), faces.radius_px
         if family.instrument == "clock":
             face = faces.clock_face(numeral_height)
         else:
-            drawn, titles = draw_scale(family, self.recipe.scale, numeral_height, radius_px, sections, stream)
+            drawn, titles = draw_scale(family, self.recipe.scale, numeral_height, radius_px, sections, stream, extras)
             scale, titles = (scale, ()) if scale else (drawn, titles)
-            face = faces.gauge_face(numeral_height, scale, titles, housing.opening)
-        draw = PointerDraw(family.pointers, palette, housing, face, radius_px, sections, stream)
+            other = draw_conversion(scale, family, sections, extras)
+            face = faces.gauge_face(numeral_height, scale, other, titles, housing.opening)
+        if housing.backing:
+            face = replace(face, ground=housing.backing.color, grain=housing.backing)
+        face = replace(DecorDraw(replace(faces, stream=extras), scale).decorate(face), wear=wear)
+        draw = PointerDraw(family.pointers, faces.palette, housing, face, radius_px, sections, stream, extras)
         pointers, hub = draw.needle() if scale else draw.hands()
-        return Style(family.instrument, name, housing, face, pointers, hub, scale)
+        liquid = draw_liquid(extras) if housing.glass and extras.chance(family.housing.liquid) else None
+        return Style(family.instrument, name, housing, face, pointers, hub, scale, liquid)
+
+    def _faces(self, group: Group, stream: Stream, extras: Stream) -> FaceDraw:
+        model = self.sections.families[group.family].face
+        palette = draw_palette(model, group.housing.backing, self.sections, stream)
+        opening = group.housing.opening
+        radius_px = _USUAL_RADIUS * min(self.recipe.size) * 2 / max(opening.left + opening.right, 1 + opening.bottom)
+        return FaceDraw(model, palette, radius_px, self.sections, stream, extras)
 
     def appearance(self, slot: Slot, *key: object, light_view: int | None = None, twin: bool = False) -> Appearance:
-        ranges, ease = self.recipe.appearance, slot.frame_ease
-        _, housing, setting = self.group(slot.group, twin)
+        ranges, ease = self.group(slot.group).ranges, slot.frame_ease
+        _, housing, setting, _ = self.group(slot.group, twin)
         pose = self._pose(slot.group, slot.view, slot.view_ease)
         light = self._light(
             slot.group, slot.view if light_view is None else light_view, slot.view_ease, bool(housing.glass)
         )
         camera = self.stream("camera", *key)
-        return Appearance(
+        look = Appearance(
             setting=setting,
             pose=pose,
             light=light,
@@ -115,6 +139,19 @@ class Sampler:
             sensor=draw_sensor(ranges, ease, self.recipe.image_format, camera),
             second_hand_deg=6.0 * camera.below(60),
         )
+        if self.sections.families[self.group(slot.group).family].pointers.decoy:
+            look = replace(look, decoy_deg=camera.uniform(0, 360))
+        around = self.stream("surroundings", *key)
+        look = with_surroundings(look, ranges, ease, bool(housing.glass), around)
+        return replace(look, backdrop=self._backdrop(setting, slot.group, around)) if setting.is_open else look
+
+    def _backdrop(self, setting: Setting, group: int, stream: Stream) -> Backdrop:
+        kind, files = stream.weighted(self.sections.settings[setting.name].beyond or {}), self._catalog.backgrounds
+        # A group keeps to a few photographs, so that each is opened once for many frames.
+        file = (
+            files[(group * _PHOTOS_A_GROUP + stream.below(_PHOTOS_A_GROUP)) % len(files)] if kind == "photo" else None
+        )
+        return Backdrop(kind, stream.below(2**31), file)
 
     def wording(self, *key: object) -> WordingModel:
         return self.stream("wording", *key).pick(list(self.sections.wordings.values()))
@@ -123,7 +160,10 @@ class Sampler:
         name = self._family_of(group)
         family = self.sections.families[name]
         housing = draw_housing(family, self.sections, self.stream("twin" if twin else "housing", group))
-        return Group(name, housing, draw_setting(family, housing, self.sections, self.stream("setting", group)))
+        setting = draw_setting(family, housing, self.sections, self.stream("setting", group))
+        # The benchmark's conditions are the same for every family.
+        view = AppearanceRanges() if self._is_benchmark else self.sections.settings[setting.name].view
+        return Group(name, housing, setting, narrowed(self.recipe.appearance, view))
 
     def _family_of(self, group: int) -> str:
         """A low-discrepancy sequence, so that even a run of a few groups follows the recipe's weights."""
@@ -136,7 +176,7 @@ class Sampler:
         return next(reversed(weights))
 
     def _draw_pose(self, group: int, view: int, ease: float) -> Pose:
-        return draw_pose(self.recipe.appearance, ease, self.stream("pose", group, view))
+        return draw_pose(self.group(group).ranges, ease, self.stream("pose", group, view))
 
     def _draw_light(self, group: int, view: int, ease: float, has_glass: bool) -> Light:
-        return draw_light(self.recipe.appearance, ease, has_glass, self.sections, self.stream("light", group, view))
+        return draw_light(self.group(group).ranges, ease, has_glass, self.sections, self.stream("light", group, view))

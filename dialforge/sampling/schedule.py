@@ -6,7 +6,6 @@ from typing import NamedTuple
 from dialforge.errors import InputError
 from dialforge.sampling.recipe import PlateSettings
 
-VIEWS = 2
 WINDOW_GROUPS = 4
 SPARE_VIEWS = 4
 # How far each try on a group's regular views moves blur, exposure and noise towards their mildest.
@@ -14,7 +13,7 @@ _FRAME_EASE = (0.0, 0.4, 0.4, 0.7, 1.0, 1.0)
 _ON_OWN_VIEW = (True, True, False, False, True, False)
 MAX_ATTEMPTS = len(_FRAME_EASE) + 2 * SPARE_VIEWS
 # If no appearance will do, the fault is the print's or the pointers'. One such row must not end a run of millions.
-RESTYLES = 4
+RESTYLES = 8
 
 
 class Slot(NamedTuple):
@@ -36,16 +35,18 @@ class Schedule:
     views: int
     spares: int
     groups: int | None
+    has_mild_view: bool = False  # the last regular view then serves in place of the spares, at first
 
     @staticmethod
     def of(settings: PlateSettings) -> "Schedule":
+        views, is_mild = settings.views, settings.mild_view
         if settings.limit is None:
-            return Schedule(settings.frames_per_plate, VIEWS, SPARE_VIEWS, None)
-        # Spares count towards the limit too.
-        groups = max(1, settings.limit // (VIEWS + 1))
+            return Schedule(settings.frames_per_plate, views, SPARE_VIEWS, None, is_mild)
+        # Spares count towards the limit too. Without room for one, a regular view must be mild.
+        groups = max(1, settings.limit // (views + (not is_mild)))
         plates = settings.limit // groups
-        spares = int(plates > VIEWS)
-        return Schedule(settings.frames_per_plate, plates - spares, spares, groups)
+        spares = int(plates > views and not is_mild)
+        return Schedule(settings.frames_per_plate, plates - spares, spares, groups, not spares)
 
     @property
     def window_rows(self) -> int:
@@ -67,8 +68,9 @@ class Schedule:
         if attempt < len(_FRAME_EASE) or not self.spares:
             step = attempt % len(_FRAME_EASE)
             view = (turn + (not _ON_OWN_VIEW[step])) % self.views
-            # A limit that leaves no room for a spare makes the last regular view the mild one.
-            return Slot(group, view, float(not self.spares and view == self.views - 1), _FRAME_EASE[step])
+            return Slot(group, view, float(self.has_mild_view and view == self.views - 1), _FRAME_EASE[step])
+        if self.has_mild_view and attempt < MAX_ATTEMPTS + RESTYLES // 2:
+            return Slot(group, self.views - 1, 1.0, 1.0)
         spare, retry = divmod(attempt - len(_FRAME_EASE), 2)
         spare = min(spare, self.spares - 1)
         view_ease = 0.6 if spare == 0 and self.spares > 1 else 1.0
@@ -92,7 +94,7 @@ class PairSchedule:
             raise InputError(f"plates.limit: these pairs need at least {tier_plates} plates, not {limit}.")
         tiers = (0.0, 0.9) if limit >= 2 * tier_plates else (0.9,)
         groups = limit // (len(tiers) * tier_plates)
-        return PairSchedule(Schedule(settings.frames_per_plate, VIEWS, 0, groups), looks, tiers)
+        return PairSchedule(Schedule(settings.frames_per_plate, settings.views, 0, groups), looks, tiers)
 
     def slot(self, index: int, attempt: int, member: int) -> tuple[Slot, int]:
         """The member's slot, and the view from which all members take a factor that they share."""

@@ -7,12 +7,14 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from dialforge.dial import clock
+from dialforge.dial.rationale import DECLINING
 from dialforge.errors import InputError
 from dialforge.files import short_hash
 from dialforge.sampling.appearance import Appearance, Light, Pose, Setting
 from dialforge.sampling.style import Housing, Pointer, Style
 
 DiffusionSource = Literal["opencv", "plates", "cycles"]
+Status = Literal["ok", "no_dial", "unreadable"]
 PointerMode = Literal["painted", "exact"]
 
 
@@ -83,6 +85,7 @@ class Spec:
     size: tuple[int, int]
     samples: int = 8
     diffusion: Diffusion | None = None
+    status: Status = "ok"  # unless it is, the picture does not show the state
 
     @property
     def is_flat(self) -> bool:
@@ -104,11 +107,15 @@ class Spec:
 
     @property
     def answer(self) -> str:
+        if self.status != "ok":
+            return DECLINING[self.status][0]
         scale = self.style.scale
         return scale.format(self.state) if scale else clock.format_time(self.state)
 
     @property
     def state_id(self) -> str:
+        if self.status != "ok":
+            return short_hash(self.status)
         scale = self.style.scale
         calibration = (float(scale.minimum), float(scale.maximum), scale.unit) if scale else ()
         return short_hash(self.style.instrument, repr((float(self.state), *calibration)))
@@ -123,12 +130,14 @@ class Spec:
 
     def angle_of(self, pointer: Pointer) -> float:
         """Degrees clockwise from the dial's up."""
+        scale = self.style.scale
         if pointer.role == "second":
             return self.appearance.second_hand_deg
         if pointer.role == "decoy":
-            return self.appearance.decoy_deg
-        if self.style.scale:
-            return self.style.scale.angle(self.state)
+            turn = self.appearance.decoy_deg
+            return scale.start_deg + scale.sweep_deg * turn / 360 if scale else turn
+        if scale:
+            return scale.angle(self.state)
         return clock.hour_angle(self.state) if pointer.role == "hour" else clock.minute_angle(self.state)
 
     def to_json(self) -> str:

@@ -12,10 +12,18 @@ Vector = tuple[float, float, float]
 Instrument = Literal["clock", "gauge"]
 Role = Literal["hour", "minute", "second", "needle", "decoy"]
 OutlineShape = Literal["round", "box", "polygon", "half"]
-PartShape = Literal["plane", "box", "cylinder", "hexagon", "thread", "sphere", "torus"]
-Pattern = Literal["none", "plaster", "concrete", "brick", "tiles", "planks", "wood", "stripes", "worn", "blotches"]
-MarkShape = Literal["none", "line", "dot", "wedge"]
+PartShape = Literal["plane", "box", "cylinder", "hexagon", "thread", "sphere", "torus", "dome", "cone", "gable"]
+Decal = Literal["dial", "display", "sign"]  # a pattern that covers a part's front once
+Pattern = Literal[
+    "none", "plaster", "concrete", "brick", "tiles", "planks", "wood", "stripes", "worn", "blotches", "stone", "carved",
+    "marble", Decal
+]  # fmt: skip
+MarkShape = Literal["none", "line", "dot", "wedge", "diamond"]
 NumeralSystem = Literal["none", "arabic", "roman", "roman_iv"]
+OrnamentShape = Literal[
+    "disc", "beads", "blocks", "zigzag", "scrolls", "spokes", "petals", "star", "lattice", "daubs", "subdial", "window",
+    "emblem"
+]  # fmt: skip
 READ_ROLES = ("hour", "minute", "needle")  # the others are distractors
 _ROMAN = ("XII", "I", "II", "III", "IIII", "V", "VI", "VII", "VIII", "IX", "X", "XI")
 
@@ -29,16 +37,19 @@ class Material:
     accent: Color = (0.0, 0.0, 0.0)  # the pattern's second colour
     repeat: float = 1.0  # the length after which the pattern repeats
     seed: int = 0
+    unlit: bool = False  # it shows its own colour whatever the light: ink on a page, or a lit display
 
 
 @dataclass(frozen=True)
 class Outline:
-    """A convex shape that reaches 1 to the left, the right and the top, and `bottom` downwards."""
+    """A convex shape that reaches 1 upwards from the pivot, and so far to its other sides."""
 
     shape: OutlineShape = "round"
     corner: float = 0.0
     sides: int = 8
     bottom: float = 1.0
+    left: float = 1.0
+    right: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,8 @@ class Housing:
     body_material: Material
     glass: Glass | None
     fittings: tuple[Part, ...] = ()
+    glow: float = 0.0  # the share of the face's brightness that comes from a lamp behind it
+    backing: Material | None = None  # of a skeleton dial: the wall, which shows through in place of a face
 
 
 @dataclass(frozen=True)
@@ -98,6 +111,8 @@ class Numerals:
     radial: bool = False
     outside: bool = False  # beyond the marks rather than within them
     gap: float = 0.035  # between them and the marks
+    stretch: float = 1.0  # of their width
+    swell: float = 0.0  # how much thicker than in the font each stroke is
 
     def of_hour(self, hour: int) -> str | None:
         """What a clock prints at an hour from 0 to 11."""
@@ -117,6 +132,8 @@ class Legend:
     color: Color
     font: Font
     is_unit: bool = False
+    is_curved: bool = False  # round the pivot, through (0, y)
+    widest: float = 0.66
 
 
 @dataclass(frozen=True)
@@ -139,6 +156,54 @@ class Screw:
 
 
 @dataclass(frozen=True)
+class Ornament:
+    """Print that says nothing of the state. Most shapes fill a ring about (x, y) with `count` repeats."""
+
+    shape: OrnamentShape
+    color: Color
+    inner: float
+    outer: float
+    count: int = 12
+    line: float = 0.0  # the width of its lines; 0: it is filled
+    x: float = 0.0
+    y: float = 0.0
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Wear:
+    """Each from 0 to 1."""
+
+    seed: int
+    dirt: float = 0.0
+    rust: float = 0.0
+    fading: float = 0.0
+    scratches: float = 0.0
+
+
+@dataclass(frozen=True)
+class OtherScale:
+    """The scale of a dual gauge that is not read."""
+
+    scale: Scale
+    ink: Color
+    radius: float
+    major: Marks
+    minor: Marks
+    numerals: Numerals
+
+
+@dataclass(frozen=True)
+class FacePhoto:
+    """The face of a user's own gauge."""
+
+    file: str
+    homography: tuple[float, ...]  # to its pixels, from a plane where the marks end on the unit circle
+    needle: tuple[tuple[float, float], ...]  # the outline of what is painted out, in that plane
+    repeat: float  # the marks under it look like those this much further along the scale
+
+
+@dataclass(frozen=True)
 class Face:
     ground: Color
     ink: Color
@@ -150,6 +215,12 @@ class Face:
     bands: tuple[Band, ...] = ()
     legends: tuple[Legend, ...] = ()
     screws: tuple[Screw, ...] = ()
+    ornaments: tuple[Ornament, ...] = ()  # over the bands, and under the marks
+    grain: Material | None = None  # a patterned ground
+    raised: float = 0.0  # how far below the marks and numerals their shadows fall
+    other: OtherScale | None = None
+    wear: Wear | None = None
+    photo: FacePhoto | None = None
 
     @property
     def mark_radius(self) -> float:
@@ -202,13 +273,21 @@ class Pointer:
 
     @property
     def name(self) -> str:
-        return "needle" if self.role == "needle" else f"{self.role} hand"
+        return self.role if self.role in ("needle", "decoy") else f"{self.role} hand"
 
 
 @dataclass(frozen=True)
 class Hub:
     radius: float
     material: Material
+
+
+@dataclass(frozen=True)
+class Liquid:
+    """What damps a filled gauge."""
+
+    level: float  # of its surface, above the pivot
+    color: Color
 
 
 @dataclass(frozen=True)
@@ -220,6 +299,7 @@ class Style:
     pointers: tuple[Pointer, ...]  # from the face upwards
     hub: Hub
     scale: Scale | None = None
+    liquid: Liquid | None = None
 
     def ticks(self) -> tuple[Tick, ...]:
         """The marks on the face. A clock's are valued as the hour hand reads them, and end where they began."""
@@ -227,6 +307,16 @@ class Style:
             return self.scale.ticks()
         labelled = tuple(self.face.numerals.of_hour(hour) is not None for hour in range(12))
         return _clock_ticks(5 if self.face.minor.shape == "none" else 1, labelled)
+
+
+@dataclass(frozen=True)
+class Replica:
+    """What a photograph gave of a user's own gauge: a style without its housing."""
+
+    scale: Scale
+    face: Face
+    needle: Pointer
+    hub: Hub
 
 
 @cache

@@ -10,7 +10,6 @@ from dialforge.sampling.catalog import Catalog, bundled_folder
 from dialforge.sampling.fields import as_list
 from dialforge.sampling.recipe import Recipe
 from dialforge.sampling.recipe_files import Layer, load_recipe
-from dialforge.sampling.schedule import VIEWS
 from dialforge.training.settings import HeldOut, Settings
 from dialforge.training.sources import Source
 
@@ -95,10 +94,11 @@ def _held_out(recipe: Recipe, split: str, rows: int, plates: int) -> Recipe:
 def _together(held_out: Sequence[Recipe], recipes: Sequence[Loaded], kind: str) -> Job:
     if len({recipe.engine for recipe in held_out}) > 1:
         raise InputError("Held-out data cannot be rendered by two engines at once. Give --eval-data.")
-    return Job(tuple(held_out), max(recipes, key=lambda loaded: len(loaded[0].scenes))[1], kind)
+    return Job(tuple(held_out), max(recipes, key=lambda loaded: len(loaded[1].hashes))[1], kind)
 
 
 def _on_plates(recipe: Recipe, plates: int) -> Recipe:
     """Spread its rows over this many plates, not counting spares."""
-    frames = -(-recipe.count // (max(_FEWEST_PLATES, plates) // VIEWS * VIEWS))
+    views = recipe.plates.views
+    frames = -(-recipe.count // (max(_FEWEST_PLATES, plates, views) // views * views))
     return recipe.model_copy(update={"plates": recipe.plates.model_copy(update={"frames_per_plate": frames})})

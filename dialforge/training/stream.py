@@ -63,10 +63,13 @@ def blocks_of(sources: Sequence[Source], whole_rows: bool = False, keep: Keep | 
 
 def _blocks(source: Source, whole_rows: bool, keep: Keep | None) -> Iterator[Block]:
     roles = ("",) if whole_rows else source.dataset.roles or ("",)
+    # Only an import mixes instruments, or lacks a scale.
+    is_mixed = not source.is_rendered or any(
+        any(recipe.get("blanks", {}).values()) for recipe in source.dataset.manifest.recipes
+    )
     for shard in source.shards:
         path, start = source.folder / shard.path, 0
-        # Only an import mixes instruments, or lacks a scale.
-        labels = read_columns(path, _FILTERED_BY).to_pylist() if keep and not source.is_rendered else None
+        labels = read_columns(path, _FILTERED_BY).to_pylist() if keep and is_mixed else None
         for group, size in enumerate(row_group_sizes(path)):
             rows = [row for row in range(size) if keep(labels[start + row])] if keep and labels else range(size)
             yield Block(path, group, rows, roles, shard.bytes * size // shard.rows)

@@ -35,7 +35,8 @@ def write_coco(request: Request) -> str:
                 separator = ",\n" if number > 1 else "\n"
                 size = {"width": sample["width"], "height": sample["height"]}
                 file.write(separator + as_json({"id": number, "file_name": files.save(sample), **size}))
-                annotations.write(separator + as_json(_annotation(sample, number)))
+                if sample["bbox"]:
+                    annotations.write((",\n" if annotations.tell() else "\n") + as_json(_annotation(sample, number)))
             file.write('],\n"annotations": [')
             annotations.seek(0)
             shutil.copyfileobj(annotations, file)
@@ -50,7 +51,8 @@ def _annotation(sample: Row, number: int) -> Row:
         round(min(max(edge, 0), side), 2) for edge, side in zip(sample["bbox"], (width, height) * 2, strict=True)
     )
     known = {f"{one['role']}_tip": (one["tip"], one["visibility"] >= 0.5) for one in sample["pointers"]}
-    known["pivot"] = (sample["pointers"][0]["pivot"], True)
+    if read := [one for one in sample["pointers"] if one["role"] != "decoy"]:
+        known["pivot"] = (read[0]["pivot"], True)
     known |= {"scale_min": (sample["ticks"][0]["point"], True), "scale_max": (sample["ticks"][-1]["point"], True)}
     keypoints: list[float] = []
     for name in _KEYPOINTS[sample["instrument"]]:

@@ -17,12 +17,12 @@ _MARGIN_PX = 6  # the denoiser is poor at the edge of its window
 
 def bake(scene: Scene, detail: float, device: Device) -> StoredPlate:
     stage, camera = Stage(scene, device), plate_camera(scene, detail)
-    white = stage.shoot(camera, fine_print=False)
+    white, alpha = np.split(stage.shoot(camera, fine_print=False), [3], axis=2)
     # The face's colour reaches nothing beyond the bezel, so the second render covers little more than that.
     stage.paint_face(0.0)
     black = stage.shoot(camera, fine_print=False, window=camera.pixel_window(camera.box_of(scene.housing), _MARGIN_PX))
     # Anywhere else the two differ only by noise, which would show as a faint box round a dark dial.
     outline = cv2.convexHull(camera.project(bezel_rings(scene.housing)).reshape(-1, 2).astype(np.int32))
     is_dial = cv2.fillConvexPoly(np.zeros(white.shape[:2], np.uint8), outline, (1,))
-    black = np.where(is_dial[..., None], black, white)
-    return pack_plate(black, (white - black) / np.float32(WHITE_FACE), relief(scene, camera), stage.sources)
+    black = np.where(is_dial[..., None], black[..., :3], white)
+    return pack_plate(black, (white - black) / np.float32(WHITE_FACE), 1 - alpha, relief(scene, camera), stage.sources)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from dialforge.art.face import face_artwork
-from dialforge.engines.blender.stage import FACE_REACH, Stage
+from dialforge.art.outlines import FACE_REACH
+from dialforge.engines.blender.stage import Stage
 from dialforge.engines.devices import Device
 from dialforge.engines.frame import Drawing, Frame
 from dialforge.engines.geometry.camera import frame_camera
@@ -38,9 +39,9 @@ class CyclesEngine:
         head_on = np.array([[scale, 0, side / 2], [0, -scale, side / 2], [0, 0, 1]])
         self._stage.paint_face(artwork.paint(head_on, (side, side))[..., :3] / np.float32(255))
         self._stage.set_movement(parts)
-        radiance = self._stage.shoot(camera, fine_print=True)
+        radiance, alpha = np.split(self._stage.shoot(camera, fine_print=True), [3], axis=2)
 
         albedo = artwork.paint(camera.homography, camera.size)
         pointers = rasterise(camera.project(parts.corners), np.zeros((len(parts.corners), 3)), camera.size)
         drawing = Drawing(camera, artwork, albedo, parts, pointers, relief(scene, camera), np.eye(2, 3))
-        return Frame(radiance, drawing)
+        return Frame(np.ascontiguousarray(radiance), drawing, 1 - alpha[..., 0] if alpha.size else None)

@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from dialforge.arrays import Array
 from dialforge.art.textures import texture
 from dialforge.engines.blender.runtime import new_image
 from dialforge.sampling.style import Material
@@ -44,6 +45,17 @@ def _new_material() -> tuple[Any, Nodes]:
     return material, Nodes(material)
 
 
+def unlit_material(source: Material, exposure: Array) -> Any:
+    """Only the camera sees it shine, so it lights nothing. `exposure` is undone, so that its colour comes out."""
+    material, nodes = _new_material()
+    color = source.color if source.pattern == "none" else nodes.out("TexImage", image=new_image(texture(source)[0]))
+    seen = nodes.add("LightPath").outputs["Is Camera Ray"]
+    shown = nodes.out("VectorMath", {0: color, 1: (1 / exposure).tolist()}, operation="MULTIPLY")
+    nodes.add("OutputMaterial", {0: nodes.out("Emission", {"Color": shown, "Strength": seen})})
+    material.cycles.emission_sampling = "NONE"
+    return material
+
+
 def solid_material(source: Material) -> Any:
     material, nodes = _new_material()
     inputs: dict[str | int, Any] = {
@@ -61,12 +73,17 @@ def solid_material(source: Material) -> Any:
     return material
 
 
-def matte_material(albedo: float | Any) -> Any:
-    """A face: a grey level or an image. It is purely diffuse, which keeps light linear in its colour."""
+def matte_material(albedo: float | Any, glow: Array | None = None) -> Any:
+    """A face: a grey level or an image. It is diffuse and glows in proportion, so light stays linear in it."""
     material, nodes = _new_material()
     is_grey = isinstance(albedo, float)
     color = (albedo, albedo, albedo, 1) if is_grey else nodes.out("TexImage", image=albedo, extension="EXTEND")
-    nodes.add("OutputMaterial", {0: nodes.out("BsdfDiffuse", {"Color": color})})
+    shader = nodes.out("BsdfDiffuse", {"Color": color})
+    if glow is not None:
+        shown = nodes.out("VectorMath", {0: color[:3] if is_grey else color, 1: glow.tolist()}, operation="MULTIPLY")
+        shader = nodes.out("AddShader", {0: shader, 1: nodes.out("Emission", {"Color": shown, "Strength": 1.0})})
+        material.cycles.emission_sampling = "NONE"
+    nodes.add("OutputMaterial", {0: shader})
     return material
 
 

@@ -50,6 +50,14 @@ def loose_triangles(corners: Array) -> Mesh:
     return Mesh(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3))
 
 
+def decal_uv(mesh: Mesh) -> Array:
+    """Once across the mesh, as seen from the front."""
+    flat = mesh.corners[..., :2]
+    low, high = flat.min(axis=(0, 1)), flat.max(axis=(0, 1))
+    uv: Array = (flat - low) / (high - low)
+    return uv
+
+
 def box_uv(mesh: Mesh, repeat: float) -> Array:
     """Project each triangle along the axis that it mostly faces, with a bias towards the front."""
     corners = mesh.corners

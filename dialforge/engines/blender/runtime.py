@@ -69,12 +69,12 @@ def use_device(scene: Any, device: Device) -> None:
         raise DialforgeError(f"Cycles cannot see the {device.backend} device {device.name}. Use --device cpu.")
 
 
-def pixels_of(image: Any) -> Array:
-    """RGB, top row first."""
+def pixels_of(image: Any, channels: int = 3) -> Array:
+    """RGB or premultiplied RGBA, top row first."""
     width, height = image.size
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
-    return np.ascontiguousarray(pixels[::-1, :, :3])
+    return np.ascontiguousarray(pixels[::-1, :, :channels])
 
 
 def new_image(pixels: Array) -> Any:
@@ -95,6 +95,6 @@ def render_pixels(scene: Any) -> Array:
         scene.render.filepath = str(Path(folder, "frame.exr"))
         bpy.ops.render.render(write_still=True)
         image = bpy.data.images.load(scene.render.filepath)
-        pixels = pixels_of(image)
+        pixels = pixels_of(image, 3 + scene.render.film_transparent)
         bpy.data.images.remove(image)
     return np.nan_to_num(pixels, copy=False, posinf=0, neginf=0)

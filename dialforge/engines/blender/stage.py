@@ -7,9 +7,11 @@ import bpy
 import numpy as np
 
 from dialforge.arrays import Array
+from dialforge.art.decals import DECALS
+from dialforge.art.outlines import FACE_REACH
 from dialforge.engines.blender.lighting import Lighting, add_glare
-from dialforge.engines.blender.materials import glass_materials, matte_material, solid_material
-from dialforge.engines.blender.objects import add_mesh, add_object, box_uv, loose_triangles, place
+from dialforge.engines.blender.materials import glass_materials, matte_material, solid_material, unlit_material
+from dialforge.engines.blender.objects import add_mesh, add_object, box_uv, decal_uv, loose_triangles, place
 from dialforge.engines.blender.runtime import new_image, quietly, render_pixels, use_device
 from dialforge.engines.devices import Device
 from dialforge.engines.geometry.camera import SENSOR_MM, Camera
@@ -18,9 +20,9 @@ from dialforge.engines.geometry.pointers import Movement
 from dialforge.engines.geometry.solids import face_mesh, glass_mesh, opaque_solids
 from dialforge.engines.light import LUMINANCE, Sources, head_on_reflectance, meter
 from dialforge.sampling.spec import Scene
+from dialforge.sampling.style import Material
 
 WHITE_FACE = 0.8
-FACE_REACH = 1.52  # the face's texture covers this far from the middle: enough for any outline
 _PROBE_SIDE, _PROBE_SAMPLES, _PROBE_HEIGHT = 24, 32, 0.03
 _SHEET_GAP = 0.001
 _DATA = ("objects", "meshes", "materials", "lights", "cameras", "worlds", "images")
@@ -38,23 +40,32 @@ class Stage:
         self._blender.cycles.seed = int(scene.id[:7], 16)
         self._camera = self._blender.camera = add_object(bpy.data.cameras.new("camera"))
         self._movement: list[Any] = []
-        self._build_solids()
+        solids = opaque_solids(scene)
+        self._build([solid for solid in solids if not solid[1].unlit])
+        face = face_mesh(scene.housing)
+        self._face = add_mesh(
+            face, matte_material(WHITE_FACE), smooth=False, uv=face.corners[..., :2] / (2 * FACE_REACH) + 0.5
+        )
+        self._face.hide_render = scene.setting.is_vacant
         self.exposure, self.sources = self._light()
+        # These shine in the camera's own units, which metering has only now fixed.
+        self._build([solid for solid in solids if solid[1].unlit])
+        self._glow = scene.housing.glow / self.exposure if scene.housing.glow else None
+        self.paint_face(WHITE_FACE)
         self._build_glass()
 
-    def _build_solids(self) -> None:
-        solids, housing = opaque_solids(self.scene), self.scene.housing
-        materials = {source: solid_material(source) for source in dict.fromkeys(source for _, source in solids)}
+    def _material(self, source: Material) -> Any:
+        return unlit_material(source, self.exposure) if source.unlit else solid_material(source)
+
+    def _build(self, solids: list[tuple[Mesh, Material]]) -> None:
+        materials = {source: self._material(source) for source in dict.fromkeys(source for _, source in solids)}
         for mesh, source in solids:
-            uv = None if source.pattern == "none" else box_uv(mesh, source.repeat)
-            add_mesh(mesh, materials[source], smooth=True, uv=uv)
-        face = face_mesh(housing)
-        uv = face.corners[..., :2] / (2 * FACE_REACH) + 0.5
-        self._face = add_mesh(face, matte_material(WHITE_FACE), smooth=False, uv=uv)
+            uv = decal_uv(mesh) if source.pattern in DECALS else box_uv(mesh, source.repeat)
+            add_mesh(mesh, materials[source], smooth=True, uv=None if source.pattern == "none" else uv)
 
     def _build_glass(self) -> None:
         housing = self.scene.housing
-        if not housing.glass:
+        if not housing.glass or self.scene.setting.is_vacant:
             return
         mesh = glass_mesh(housing, housing.glass)
         materials = glass_materials(head_on_reflectance(self.scene), housing.glass.roughness)
@@ -70,7 +81,7 @@ class Stage:
             sources = Sources.join(self._probe().merged(6), lighting.listed.merged(9))
         white = float(sources.on_face.sum(axis=0) @ LUMINANCE)
         sources = Sources.join(sources, *add_glare(self.scene, white))
-        exposure = meter(sources.on_face.sum(axis=0))
+        exposure = meter(sources.on_face.sum(axis=0)) * (1 - self.scene.housing.glow)
         return exposure, sources.scaled(exposure)
 
     def _probe(self) -> Sources:
@@ -90,17 +101,19 @@ class Stage:
 
     def paint_face(self, albedo: float | Array) -> None:
         """A grey level, or a square picture that reaches FACE_REACH from the middle."""
-        self._face.data.materials[0] = matte_material(albedo if isinstance(albedo, float) else new_image(albedo))
+        self._face.data.materials[0] = matte_material(
+            albedo if isinstance(albedo, float) else new_image(albedo), self._glow
+        )
 
     def set_movement(self, movement: Movement) -> None:
         bpy.data.batch_remove(self._movement)
         self._movement = [
-            add_mesh(loose_triangles(movement.corners[movement.owner == owner]), solid_material(source), smooth=False)
+            add_mesh(loose_triangles(movement.corners[movement.owner == owner]), self._material(source), smooth=False)
             for owner, source in enumerate(movement.materials)
         ]
 
     def shoot(self, camera: Camera, *, fine_print: bool, window: tuple[int, int, int, int] | None = None) -> Array:
-        """Metered linear RGB; black outside `window`.
+        """Metered linear RGB, with alpha if the setting is open; black outside `window`.
 
         The denoiser's largest network doubles its cost, and pays only where there is fine print to keep.
         """
@@ -118,7 +131,9 @@ class Stage:
             render.border_max_y, render.border_min_y = ((height - y + 0.25) / height for y in window[1::2])
         self._blender.cycles.use_denoising = True
         self._blender.cycles.denoising_quality = "HIGH" if fine_print else "BALANCED"
-        radiance: Array = self._render(camera.size, self.scene.samples) * self.exposure.astype(np.float32)
+        render.film_transparent = self.scene.setting.is_open
+        radiance = self._render(camera.size, self.scene.samples)
+        radiance[..., :3] *= self.exposure.astype(np.float32)
         return radiance
 
     def _render(self, size: tuple[int, int], samples: int) -> Array:
@@ -138,9 +153,9 @@ def _empty_scene(device: Device) -> Any:
     bpy.data.batch_remove([block for kind in _DATA for block in getattr(bpy.data, kind)])
     render, cycles = scene.render, scene.cycles
     render.engine, render.use_persistent_data, render.resolution_percentage = "CYCLES", True, 100
-    render.use_border = render.use_compositing = render.use_sequencer = False
+    render.use_border = render.use_compositing = render.use_sequencer = render.film_transparent = False
     output = render.image_settings
-    output.file_format, output.exr_codec, output.color_depth, output.color_mode = "OPEN_EXR", "NONE", "32", "RGB"
+    output.file_format, output.exr_codec, output.color_depth, output.color_mode = "OPEN_EXR", "NONE", "32", "RGBA"
     cycles.max_bounces, cycles.diffuse_bounces, cycles.glossy_bounces, cycles.transparent_max_bounces = 3, 2, 3, 8
     # Rays dimmed between the sheets of the glass must not be ended early.
     cycles.min_transparent_bounces, cycles.min_light_bounces = 2, 1

@@ -57,14 +57,17 @@ class Camera:
 
     def box_of(self, housing: Housing) -> Box:
         """The dial with its bezel."""
-        pixels = self.project(_bezel_hull(housing))
-        (left, top), (right, bottom) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
-        return left, top, right, bottom
+        return box_around(self.project(bezel_hull(housing)))
 
     def pixel_window(self, box: Box, margin: float = 0.0) -> tuple[int, int, int, int]:
         """Whole pixels that cover a box, within the picture."""
         left, top = max(0, math.floor(box[0] - margin)), max(0, math.floor(box[1] - margin))
         return left, top, min(self.size[0], math.ceil(box[2] + margin)), min(self.size[1], math.ceil(box[3] + margin))
+
+
+def box_around(pixels: Array) -> Box:
+    (left, top), (right, bottom) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
+    return left, top, right, bottom
 
 
 def _turn(degrees: float) -> Array:
@@ -73,7 +76,7 @@ def _turn(degrees: float) -> Array:
 
 
 @lru_cache(maxsize=64)
-def _bezel_hull(housing: Housing) -> Array:
+def bezel_hull(housing: Housing) -> Array:
     return bezel_rings(housing)[::2, ::2].reshape(-1, 3).copy()
 
 
@@ -82,10 +85,10 @@ def scene_camera(scene: Scene) -> Camera:
     """The view that a scene's pose gives, before a frame's own reframing."""
     pose, housing, (width, height) = scene.pose, scene.housing, scene.size
     case = outline_points(housing.case, housing.bezel_width)
-    target = np.array([0.0, (case[:, 1].min() + case[:, 1].max()) / 2, 0.0])
+    target = np.append((case.min(axis=0) + case.max(axis=0)) / 2, 0.0)
     focal_px = pose.focal_mm / SENSOR_MM * max(width, height)
     # At distance 1 a ball as wide as the case just fills the frame, whatever the lens and the angle.
-    radius = max(case[:, 0].max(), case[:, 1].max() - target[1])
+    radius = float((case - target[:2]).max())
     reach = radius * math.hypot(1, pose.distance * focal_px / (min(width, height) / 2))
     yaw, pitch = math.radians(pose.yaw_deg), math.radians(pose.pitch_deg)
     back = np.array([math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])

@@ -39,8 +39,8 @@ def direction(angle_deg: float) -> tuple[float, float]:
 def movement(spec: Spec) -> Movement:
     pointers, hub = spec.style.pointers, spec.style.hub
     outlines = tuple(map(pointer_pieces, pointers))
-    top = pointers[-1].height + THICKNESS / 2
-    cap = _CAP * (hub.radius, hub.radius, min(0.012, 0.4 * hub.radius) + _MAX_RIDGE * bool(pointers[-1].ridge))
+    top, is_ridged = (pointers[-1].height + THICKNESS / 2, bool(pointers[-1].ridge)) if pointers else (THICKNESS, False)
+    cap = _CAP * (hub.radius, hub.radius, min(0.012, 0.4 * hub.radius) + _MAX_RIDGE * is_ridged)
     parts = [(cap + np.array([0, 0, top]), len(pointers), False)]
     for index, pointer in reversed(list(enumerate(pointers))):
         pieces = outlines[index][::-1]

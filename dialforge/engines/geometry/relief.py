@@ -30,7 +30,8 @@ def relief(scene: Scene, camera: Camera) -> Relief:
     detail = 4 if width * height <= 1024**2 else HEIGHT_DETAIL
     matrix = np.diag([detail, detail, 1.0]) @ camera.matrix
     heights = np.full((height * detail, width * detail), -1, np.float32)
-    for mesh in (face_mesh(scene.housing), *(mesh for mesh, _ in opaque_solids(scene))):
+    face = [] if scene.setting.is_vacant else [face_mesh(scene.housing)]
+    for mesh in (*face, *(mesh for mesh, _ in opaque_solids(scene))):
         corners = mesh.corners
         corners = corners[corners[..., 2].max(axis=1) >= 0]
         _raise(heights, corners @ matrix[:, :3].T + matrix[:, 3], np.ascontiguousarray(corners[..., 2]))

@@ -18,6 +18,8 @@ _CIRCLE = outline_points(Outline())
 def opaque_solids(scene: Scene) -> list[tuple[Mesh, Material]]:
     """Everything but the face, the glass and the pointers."""
     housing = scene.housing
+    if scene.setting.is_vacant:
+        return [(part_mesh(part), part.material) for part in scene.setting.parts]
     solids = [(loft(bezel_rings(housing)), housing.bezel_material), (_body(housing), housing.body_material)]
     return solids + [(part_mesh(part), part.material) for part in (*housing.fittings, *scene.setting.parts)]
 
@@ -77,7 +79,19 @@ def _local_mesh(part: Part) -> Mesh:
         return Mesh(np.array([(-x, -y, 0), (x, -y, 0), (x, y, 0), (-x, y, 0)]), np.array([(0, 1, 2), (0, 2, 3)]))
     if part.shape in ("box", "hexagon"):
         return _prism(part.shape, x, y, z)
-    if part.shape == "sphere":
+    if part.shape == "gable":
+        corners = np.array([(0, y), (-x, -y), (x, -y)])
+        rings = [(0, z), (0.99, z), (1, 0.99 * z), (1, -z), (0, -z)]
+        edge = np.concatenate(
+            [corners[[n, n]] + 0.003 * (corners[[n - 1, (n + 1) % 3]] - corners[n]) for n in range(3)]
+        )
+        return loft(np.array([at_height(edge * scale, height) for scale, height in rings]))
+    if part.shape == "dome":
+        section = [(x * math.sin(t), z * (2 * math.cos(t) - 1)) for t in np.linspace(0, math.pi / 2, 10)]
+        section += [(0.98 * x, -z), (0, -z)]
+    elif part.shape == "cone":
+        section = bevelled(np.array([(0, z), (x, -z), (0, -z)]), _EDGE_RADIUS).tolist()
+    elif part.shape == "sphere":
         section = [(x * math.sin(t), z * math.cos(t)) for t in np.linspace(0, math.pi, 17)]
     elif part.shape == "torus":
         section = [(x - z + z * math.sin(t), z * math.cos(t)) for t in np.linspace(0, 2 * math.pi, 17)]

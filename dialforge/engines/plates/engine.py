@@ -19,6 +19,7 @@ from dialforge.sampling.spec import Scene, Spec
 
 _MEMORY_BYTES = 200_000_000
 _BAKING_CODE = (
+    "art/decals.py",
     "art/outlines.py",
     "art/textures.py",
     "engines/blender/*.py",

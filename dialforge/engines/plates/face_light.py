@@ -27,7 +27,7 @@ def light_face(
     soft_shadow: Array,
     to_shadows: Array,
 ) -> None:
-    """`colors` holds the face's mean albedo, and the gain that the key and the soft light give an open face."""
+    """`colors` holds the face's mean albedo, and the gain that the key, the soft and a back light give it."""
     width = out.shape[1]
     line, (u, v, key, soft) = np.empty((width, _LAYERS), _F), np.empty((4, width), _F)
     for row in range(out.shape[0]):
@@ -132,13 +132,15 @@ def _light_print(
     out: Array, line: Array, albedo: Array, key_blocked: Array, soft_blocked: Array, colors: Array
 ) -> None:
     mean, soft = (colors[0, 0], colors[0, 1], colors[0, 2]), (colors[2, 0], colors[2, 1], colors[2, 2])
+    glow = colors[3, 0]
     most_key = colors[1, 0] * _F(1.15), colors[1, 1] * _F(1.15), colors[1, 2] * _F(1.15)
     for pixel in range(len(key_blocked)):
         cover = line[_LAYERS * pixel + _COVER]
         for channel in range(3):
             gain = line[_LAYERS * pixel + _GAIN + channel]
+            lit = gain - min(max(gain, _F(0)), glow)
             # Where the bezel already shades the face, there is no key light left to block.
-            key = min(max(gain - soft[channel], _F(0)), gain * _F(0.98), most_key[channel])
-            gain -= cover * (key * key_blocked[pixel] + (gain - key) * soft_blocked[pixel])
+            key = min(max(lit - soft[channel], _F(0)), lit * _F(0.98), most_key[channel])
+            gain -= cover * (key * key_blocked[pixel] + (lit - key) * soft_blocked[pixel])
             paint = mean[channel] + cover * (_F(albedo[4 * pixel + channel]) * _F(1 / 255) - mean[channel])
             out[3 * pixel + channel] = line[_LAYERS * pixel + channel] + gain * paint

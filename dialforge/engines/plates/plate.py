@@ -23,14 +23,18 @@ class Plate:
     relief: Relief
     sources: Sources
     shadows: ShadowLights
+    gaps: Array | None  # in an open setting: the share of each pixel that no solid covers
 
     @property
     def bytes(self) -> int:
         return self.layers.nbytes + self.veil.nbytes + self.relief.cover.nbytes + self.relief.height.nbytes
 
 
-def pack_plate(base: Array, gain: Array, relief: Relief, sources: Sources) -> StoredPlate:
-    """The form on disk. Frames are always shaded from it, so a cold and a warm cache give the same bytes."""
+def pack_plate(base: Array, gain: Array, gaps: Array, relief: Relief, sources: Sources) -> StoredPlate:
+    """The form on disk. Frames are always shaded from it, so a cold and a warm cache give the same bytes.
+
+    `gaps` has one channel, or none if the setting is not open.
+    """
     white = np.clip(base + gain, 0, _BRIGHTEST)
     base = np.clip(base, 0, _BRIGHTEST)
     # On the face, base is the reflection alone. A pointer seen against the bezel needs it there too.
@@ -41,6 +45,7 @@ def pack_plate(base: Array, gain: Array, relief: Relief, sources: Sources) -> St
         "base": base.astype(np.float16),
         "gain": (white - base).astype(np.float16),
         "veil": veil.astype(np.float16),
+        "gaps": gaps.astype(np.float16),
         "cover": relief.cover.astype(np.float16),
         "height": relief.height,
         "direction": sources.direction,
@@ -54,4 +59,5 @@ def unpack_plate(stored: StoredPlate) -> Plate:
     layers[..., :3], layers[..., 3:6], layers[..., 6] = stored["base"], stored["gain"], stored["cover"]
     sources = Sources(stored["direction"], stored["energy"], stored["spread"])
     relief = Relief(np.ascontiguousarray(layers[..., 6]), stored["height"])
-    return Plate(layers, stored["veil"].astype(np.float32), relief, sources, shadow_lights(sources))
+    gaps = stored["gaps"][..., 0].astype(np.float32) if stored["gaps"].size else None
+    return Plate(layers, stored["veil"].astype(np.float32), relief, sources, shadow_lights(sources), gaps)

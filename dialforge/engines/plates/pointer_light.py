@@ -19,7 +19,10 @@ def facet_colors(movement: Movement, sources: Sources, face_radiance: Array, eye
     lights = Sources.join(sources, below)
     materials = np.array([(*one.color, one.roughness, one.metallic) for one in movement.materials])
     table = np.ascontiguousarray(np.vstack([lights.direction.T, lights.energy.T, lights.spread]), np.float32)
-    return _shade(movement.corners, movement.owner, materials, table, eye)
+    colors = _shade(movement.corners, movement.owner, materials, table, eye)
+    for owner in (index for index, one in enumerate(movement.materials) if one.unlit):
+        colors[movement.owner == owner] = materials[owner, :3]
+    return colors
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from dialforge.arrays import Array, kernel
 from dialforge.art.face import face_artwork
-from dialforge.engines.frame import Drawing, Frame
+from dialforge.engines.frame import Drawing, Frame, resampled
 from dialforge.engines.geometry.camera import Camera, frame_camera, pixel_map
 from dialforge.engines.geometry.coverage import rasterise
 from dialforge.engines.geometry.pointers import movement
@@ -28,7 +28,7 @@ def shade(spec: Spec, plate: Plate, plate_view: Camera) -> Frame:
 
     distance = float(np.linalg.norm(camera.position))
     clear = 1 - reflectance(spec.scene, float(camera.position[2]) / distance)
-    lights = plate.shadows
+    lights, glow = plate.shadows, spec.style.housing.glow
     key_shadow, soft_shadow = shadow_maps(parts, lights, camera.focal_px / distance)
     # From pixels to the shadow maps, where 0 and 1 are the maps' edges.
     to_shadows = np.array([[0.5 / REACH, 0, 0.5], [0, -0.5 / REACH, 0.5], [0, 0, 1]]) @ np.linalg.inv(camera.homography)
@@ -40,12 +40,12 @@ def shade(spec: Spec, plate: Plate, plate_view: Camera) -> Frame:
         plate.layers,
         to_plate.astype(_F),
         albedo,
-        np.array([mean_albedo, lights.key * clear, lights.soft * clear], _F),
+        np.array([mean_albedo, lights.key * clear, lights.soft * clear, [glow * clear] * 3], _F),
         key_shadow,
         soft_shadow,
         to_shadows.astype(_F),
     )
-    on_face = lights.key + lights.soft
+    on_face = lights.key + lights.soft + glow
     colors = facet_colors(parts, plate.sources, mean_albedo * on_face, camera.position) * clear
     pointers = rasterise(camera.project(parts.corners), colors, spec.size)
     _lay_pointers(
@@ -60,7 +60,8 @@ def shade(spec: Spec, plate: Plate, plate_view: Camera) -> Frame:
         to_plate,
         float(on_face @ LUMINANCE) * clear,
     )
-    return Frame(radiance, Drawing(camera, artwork, albedo, parts, pointers, plate.relief, to_plate))
+    gaps = None if plate.gaps is None else resampled(plate.gaps, to_plate, spec.size)
+    return Frame(radiance, Drawing(camera, artwork, albedo, parts, pointers, plate.relief, to_plate), gaps)
 
 
 @kernel

@@ -72,6 +72,8 @@ def _clusters(points: Array, weight: Array) -> list[Array]:
 def shadow_maps(movement: Movement, lights: ShadowLights, radius_px: float) -> tuple[Array, Array]:
     """The shares of the key light and of the soft light that pointers block, seen head on with y down."""
     tops = movement.corners[movement.is_top]
+    if not len(tops):
+        return np.zeros((2, 2), np.float32), np.zeros((2, 2), np.float32)
     height = float(tops[..., 2].min() + tops[..., 2].max()) / 2
     # A blurred shadow needs few texels, and a sharp one no more than the picture has pixels.
     texel = max(1 / radius_px, height * lights.blur[0] / 1.2)

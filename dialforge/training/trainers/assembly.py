@@ -64,11 +64,12 @@ class Assembly:
 
     def stream(self, columns: Sequence[str], whole_rows: bool = False) -> Stream:
         needs_scale, instruments = self.name == "stage3", self.plan.instruments
-        blocks = blocks_of(
-            self.sources,
-            whole_rows,
-            lambda row: row["instrument"] in instruments and not (needs_scale and row["scale_min"] is None),
-        )
+
+        def serves(row: Row) -> bool:
+            lacks = (needs_scale and row["scale_min"] is None) or (self.name == "reader" and row["status"] != "ok")
+            return row["instrument"] in instruments and not lacks
+
+        blocks = blocks_of(self.sources, whole_rows, serves)
         if not blocks:
             raise InputError(f"{self.name} has no row to learn from: its reward needs the ends of each gauge's scale.")
         return Stream(blocks, columns, f"{self.plan.settings.seed} {self.name}")

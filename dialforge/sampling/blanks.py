@@ -1,0 +1,32 @@
+"""Rows that have no reading. Neither kind has a pointer, so no picture can give its state away."""
+
+from dataclasses import replace
+
+from dialforge.sampling.appearance import Blur
+from dialforge.sampling.draw_decor import DecorDraw
+from dialforge.sampling.draw_surroundings import draw_obstacle
+from dialforge.sampling.recipe import Blanks
+from dialforge.sampling.spec import Spec, Status
+from dialforge.sampling.stream import Stream
+
+
+def draw_status(blanks: Blanks, stream: Stream) -> Status:
+    draw = stream.unit()
+    return "no_dial" if draw < blanks.no_dial else "unreadable" if draw < blanks.no_dial + blanks.unreadable else "ok"
+
+
+def made_blank(spec: Spec, status: Status, decor: DecorDraw) -> Spec:
+    stream, style, look = decor.stream, replace(spec.style, pointers=()), spec.appearance
+    # A second dial or a display would be something to read.
+    parts = tuple(part for part in look.setting.parts if part.material.pattern not in ("dial", "display"))
+    look = replace(look, setting=replace(look.setting, parts=parts))
+    if status == "no_dial":
+        style = replace(style, face=decor.without_scale(style.face), liquid=None)
+        if stream.chance(0.5):
+            style = replace(style, hub=replace(style.hub, radius=0.0))
+            look = replace(look, setting=replace(look.setting, is_vacant=True), film=None)
+    elif (way := stream.pick(("bare", "covered", "blurred"))) == "covered":
+        look = replace(look, obstacles=(draw_obstacle("sheet", 0, stream),))
+    elif way == "blurred":
+        look = replace(look, blur=Blur(stream.uniform(7, 12)))
+    return replace(spec, style=style, appearance=look, status=status)
