@@ -19,7 +19,21 @@ def to_pixels(row, points):
     mapped = (
         np.concatenate([points, np.ones((*points.shape[:-1], 1))], axis=-1) @ np.reshape(row["homography"], (3, 3)).T
     )
-    return mapped[..., :2] / mapped[..., 2:]
+    pixels = mapped[..., :2] / mapped[..., 2:]
+    if not row.get("distortion"):
+        return pixels
+    k, *centre = row["distortion"]
+    squared = ((pixels - centre) ** 2).sum(axis=-1, keepdims=True)
+    return centre + 2 * (pixels - centre) / (1 + np.sqrt(np.maximum(0, 1 - 4 * k * squared)))
+
+
+def to_dial(row, pixel):
+    k, *centre = row.get("distortion") or (0, 0, 0)
+    offset = np.subtract(pixel, centre)
+    x, y, w = np.linalg.solve(
+        np.reshape(row["homography"], (3, 3)), [*(centre + offset / (1 + k * offset @ offset)), 1]
+    )
+    return np.array([x / w, y / w])
 
 
 def sample(row, picture, points):
@@ -74,8 +88,8 @@ def find_flat_pointer(row, strength):
 
 def find_mark_angle(row, brightness, point, reach=0.035):
     """The dial angle of the bright mark nearest to a pixel."""
-    x, y, w = np.linalg.solve(np.reshape(row["homography"], (3, 3)), [*point, 1])
-    radius, middle = np.hypot(x / w, y / w), np.arctan2(x / w, y / w)
+    x, y = to_dial(row, point)
+    radius, middle = np.hypot(x, y), np.arctan2(x, y)
     angles = middle + np.linspace(-reach, reach, 101)
     arcs = np.stack([np.sin(angles), np.cos(angles)], axis=-1) * (radius + np.array([-0.01, 0, 0.01]))[:, None, None]
     profile = sample(row, brightness, arcs).mean(axis=0)

@@ -150,7 +150,10 @@ def test_a_node_leaves_and_one_with_another_library_is_refused(cluster, second, 
     wait_for(lambda: is_gone(staying) and is_gone(leaving))
 
 
-def test_our_own_cluster_keeps_to_loopback_and_dies_with_a_killed_driver(unbroken, tmp_path):
+@pytest.mark.parametrize(
+    "stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT][: 3 if os.environ.get("ALL_SIGNALS") else 1]
+)
+def test_our_own_cluster_keeps_to_loopback_and_ends_with_its_driver(unbroken, tmp_path, stop):
     run = start("render", *LONG, "--ray=local", "--out", tmp_path)
     wait_for(lambda: list(tmp_path.glob(".dialforge/receipts/*.json")))
     (driver := psutil.Process(run.pid)).suspend()
@@ -164,8 +167,9 @@ def test_our_own_cluster_keeps_to_loopback_and_dies_with_a_killed_driver(unbroke
         if end
     ]
     assert len(ends) > 8 and all(ipaddress.ip_address(ip.removeprefix("::ffff:")).is_loopback for ip in ends)
-    run.send_signal(signal.SIGKILL)
-    run.wait()
+    run.send_signal(stop)
+    run.send_signal(signal.SIGCONT)
+    assert "Traceback" not in run.communicate()[1] and run.returncode
     wait_for(lambda: all(map(is_gone, family)))
     assert "kept" in dialforge("render", *LONG, "--out", tmp_path).stdout
     assert checksums(tmp_path) == checksums(unbroken)

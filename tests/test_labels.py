@@ -11,6 +11,7 @@ from dialforge.engines.photo import encode
 from dialforge.factory.rows import sample_row
 from dialforge.factory.samples import Sample
 from dialforge.sampling.appearance import Blur, Grade, Sensor
+from dialforge.sampling.catalog import load_catalog
 from dialforge.sampling.style import Hub, Material
 from helpers import engine, sampler
 
@@ -23,31 +24,43 @@ VIEWS = {
     "gauge at 60": ("gauge_clean", "pressure", [448, 448], -45, 45, -20),
     "wide half circle": ("gauge_clean", "half_circle", [480, 360], 25, -30, 5),
     "tall clock": ("clock_clean", "wall", [360, 448], 0, 0, 0),
+    "through a lens": ("gauge_clean", "half_circle", [480, 360], 25, -30, 5),
+}
+LENS = {"skew": 1, "distortion": [-0.2, 0.1], "mirrored": 0.5, "crop": 0.3}
+# Each takes a bake, so ALL_FAMILIES=1 asks for them.
+FAMILIES = {
+    name: (f"{family.instrument}_clean", name, [448, 448], 30, 15, 5)
+    for name, family in load_catalog().sections.families.items()
+    if os.environ.get("ALL_FAMILIES")
 }
 
 
 def marked_row(engine_name, view, index):
-    recipe, family, size, yaw, pitch, roll = VIEWS[view]
+    recipe, family, size, yaw, pitch, roll = (VIEWS | FAMILIES)[view]
     pose = {
         "yaw_deg": yaw,
         "pitch_deg": pitch,
         "roll_deg": [roll - 2, roll + 2],
         "offset_x": [0.2, 0.8],
         "focal_mm": [35, 50],
-    }
+    } | (LENS if view == "through a lens" else {})
     draw = sampler(recipe, families=family, size=size, appearance=pose, plates__limit=1, engine=engine_name)
     spec = draw.spec(index)
     style, look = spec.style, spec.appearance
-    housing = replace(style.housing, bezel_material=GREY, body_material=GREY, fittings=())
+    housing = replace(style.housing, bezel_material=GREY, body_material=GREY, fittings=(), backing=None)
     face = replace(style.face, ground=(0.02,) * 3, ink=(0.5,) * 3, bands=(), legends=(), screws=())
+    face = replace(face, ornaments=(), grain=None, other=None, raised=0)
     # Cycles' denoiser tints a bright mark with the colour of a hand that ends on it.
     face = replace(face, minor=replace(face.minor, color=face.ground))
     pointers = tuple(
         replace(one, material=Material(tuple(0.5 * np.eye(3)[CHANNELS[one.role]]), roughness=0.8))
         for one in style.pointers
+        if one.role in CHANNELS
     )
-    style = replace(style, housing=housing, face=face, pointers=pointers, hub=Hub(style.hub.radius, GREY))
-    setting = replace(look.setting, parts=tuple(replace(part, material=GREY) for part in look.setting.parts))
+    style = replace(style, housing=housing, face=face, pointers=pointers, hub=Hub(style.hub.radius, GREY), liquid=None)
+    setting = replace(
+        look.setting, is_open=False, parts=tuple(replace(part, material=GREY) for part in look.setting.parts)
+    )
     lamps = tuple(replace(lamp, kelvin=6500.0) for lamp in look.light.lamps)
     light = replace(look.light, hdri="studio.exr", ambient=0.05, lamps=lamps)
     look = replace(look, setting=setting, light=light, grade=Grade(), blur=Blur(), sensor=Sensor())
@@ -72,8 +85,7 @@ def pointer_errors(row):
     for pointer in row["pointers"]:
         if stands_clear(pointer, row):
             angle, tip = measure.find_pointer(row, measure.colourfulness(picture, CHANNELS[pointer["role"]]))
-            inverse = np.linalg.inv(np.reshape(row["homography"], (3, 3)))
-            pivot, end = (point[:2] / point[2] for point in (inverse @ [*pointer[key], 1] for key in ("pivot", "tip")))
+            pivot, end = (measure.to_dial(row, pointer[key]) for key in ("pivot", "tip"))
             from_ends = np.degrees(np.arctan2(*(end - pivot)))
             turn = max(measure.turn_between(angle, pointer["angle_deg"]), measure.turn_between(angle, from_ends))
             yield turn, np.linalg.norm(tip - pointer["tip"])
@@ -85,7 +97,7 @@ TRACED = list(VIEWS) if os.environ.get("ALL_VIEWS") else ["clock at 60"]
 
 @pytest.mark.parametrize(
     ("engine_name", "wanted", "view"),
-    [*(("plates", 40, one) for one in VIEWS), *(("cycles", 2, one) for one in TRACED)],
+    [*(("plates", 40, one) for one in VIEWS | FAMILIES), *(("cycles", 2, one) for one in TRACED)],
 )
 def test_pointers_and_marks_are_where_their_labels_say(engine_name, wanted, view):
     errors, rows = [], []

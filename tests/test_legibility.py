@@ -9,7 +9,7 @@ from dialforge.engines.effects import develop
 from dialforge.engines.legibility import judge
 from dialforge.errors import InputError
 from dialforge.factory.samples import readable_samples
-from dialforge.sampling.appearance import Blur, Grade, Sensor
+from dialforge.sampling.appearance import Blur, Grade, Lens, Obstacle, Sensor
 from dialforge.sampling.style import Material, Part
 from helpers import engine, sampler
 
@@ -85,6 +85,30 @@ def test_a_solid_in_front_hides_the_pointer_in_the_picture_too():
     )
     assert (first.radiance[:, 125:] == second.radiance[:, 125:]).all()
     assert verdict(replace(spec, state=195), setting=look.setting).fault == "hour hand hidden"
+
+
+def test_an_obstacle_is_measured_and_fails_only_the_pointer_under_it():
+    spec, bar = easy("clock_clean"), Obstacle("bar", 0.65, 90, 0.5, (0.1, 0.1, 0.1), 0.002, 0)
+    look = replace(spec.appearance, obstacles=(bar,))
+    under, clear = (engine("plates").photograph(replace(spec, state=time, appearance=look)) for time in (45, 15))
+    assert under.verdict.fault == "minute hand hidden" and clear.verdict.visibilities[1] == 1
+    # The part of a unit circle between the lines at 0.4 and 0.9.
+    assert clear.occlusion == pytest.approx(0.233, abs=0.03)
+
+
+def test_a_crop_hides_the_pointer_that_it_cuts():
+    spec, lens = easy("clock_clean"), Lens(crop=(0.25, 0))
+    assert verdict(replace(spec, state=15), lens=lens).fault == "minute hand hidden"
+    kept = engine("plates").photograph(replace(spec, state=45, appearance=replace(spec.appearance, lens=lens)))
+    left, _, right, _ = kept.layout.box
+    assert kept.verdict.visibilities[1] == 1 and (right - 192) / (right - left) == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_mirrored_clock_needs_numerals():
+    spec = easy("clock_clean")
+    for system, fault in (("arabic", None), ("none", "mirrored, with no numerals")):
+        face = replace(spec.style.face, numerals=replace(spec.style.face.numerals, system=system))
+        assert verdict(replace(spec, style=replace(spec.style, face=face)), lens=Lens(mirrored=True)).fault == fault
 
 
 def test_overlapping_hands_are_never_a_reason():

@@ -95,6 +95,15 @@ def test_plates_look_like_cycles():
     assert np.median(scores) > 29 and min(scores) > 25
 
 
+@pytest.mark.parametrize("family", ["back_lit", "illustration"])
+def test_glowing_faces_and_open_settings_look_like_cycles(family):
+    spec = sampler("clock_wild", families=family, size=112, seed=0).spec(0)
+    ours, reference = (engine(name).renderer.render(spec) for name in ("plates", "cycles"))
+    assert -10 * np.log10(np.mean((to_srgb(ours.radiance) - to_srgb(reference.radiance)) ** 2)) > 24
+    if family == "back_lit":
+        assert 0.1 < ours.gaps.mean() < 0.9 and np.abs(ours.gaps - reference.gaps).mean() < 0.03
+
+
 @pytest.mark.parametrize("rig", ["hdri", "sky", "lamp"])
 def test_shadows_fall_as_in_cycles(rig):
     """The change from moving the hands is their shadows, wherever neither frame shows a hand."""

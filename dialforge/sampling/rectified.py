@@ -7,6 +7,7 @@ import numpy as np
 
 from dialforge.arrays import Array
 from dialforge.sampling.own_pictures import TO_LINEAR, own_picture
+from dialforge.sampling.style import Color
 
 SIDE, REACH = 1024, 1.7  # in radii of the marks' circle
 _WHITE = 0.85
@@ -24,6 +25,23 @@ def colors_at(face: Array, points: Array) -> Array:
     """`points` are a grid: rows, columns and [x, y]."""
     places = texels(points)
     return cv2.remap(face, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def polar_grid(radii: Array, angles_deg: Array) -> Array:
+    angles = np.radians(angles_deg)
+    points: Array = radii[:, None, None] * np.stack([np.sin(angles), np.cos(angles)], axis=-1)
+    return points
+
+
+def unlike(colors: Array, other: Array) -> Array:
+    """About as the eye sees it, from 0 to 1."""
+    distance: Array = np.sqrt(np.square(np.sqrt(colors) - np.sqrt(other)).mean(axis=-1))
+    return distance
+
+
+def as_color(color: Array) -> Color:
+    red, green, blue = (round(float(channel), 4) for channel in color)
+    return red, green, blue
 
 
 def on_scale(start_deg: float, sweep_deg: float, margin_deg: float) -> Array:

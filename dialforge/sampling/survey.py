@@ -14,7 +14,7 @@ from dialforge.sampling.own_settings import OwnGauge
 
 # How far each fact may be off. The pivot's cap stands above the face, so it counts for less than a mark.
 _RADIUS, _ANGLE, _PIVOT, _PERSPECTIVE, _SQUASH = 0.004, math.radians(0.3), 0.03, 0.15, 1.0
-_EVEN_DEG, _NEARLY_EVEN_DEG, _MOST_OFF_CIRCLE, _UPRIGHT_DEG = 0.6, 1.5, 0.03, 20
+_EVEN_DEG, _NEARLY_EVEN_DEG, _MOST_OFF_CIRCLE, _UPRIGHT_DEG = 0.6, 1.5, 0.03, 32
 _MARKS_OF_AN_UNEVEN_SCALE = 5
 
 
@@ -51,9 +51,11 @@ def survey(gauge: OwnGauge) -> Survey:
             "Give the outer end of each, as [x, y] from the top left."
         )
     angles = even if unevenness <= _EVEN_DEG else angles
-    # Most scales are centred on up, or have their minimum on an axis.
-    offsets = (((angles[0] + angles[-1]) / 2 + 180) % 360 - 180, (angles[0] + 45) % 90 - 45)
-    lean = next((float(one) for one in offsets if abs(one) <= _UPRIGHT_DEG), 0.0)
+    # Most scales are centred on up. A full circle, or a corner meter's quarter, has its minimum on an axis.
+    offsets = [((angles[0] + angles[-1]) / 2 + 180) % 360 - 180]
+    offsets += [] if 100 < abs(angles[-1] - angles[0]) < 320 else [(angles[0] + 45) % 90 - 45]
+    lean = min(offsets, key=abs)
+    lean = float(lean) if abs(lean) <= _UPRIGHT_DEG else 0.0
     turn = np.vstack([cv2.getRotationMatrix2D((0, 0), -lean, 1), (0, 0, 1)])
     angles = angles - lean
     return Survey(np.linalg.inv(turn @ view @ centred), values, angles - 360 * np.round(angles.mean() / 360 - 0.01))
