@@ -31,6 +31,7 @@ materials:
 
   # Props that can be mistaken for the instrument, or for its print.
   small_dial: {colors: [eeeeea, e6dcc0], accents: 141414, pattern: dial, roughness: 0.3}
+  small_clock: {colors: [eeeeea, e6dcc0], accents: 141414, pattern: clock, roughness: 0.3}
   led: {colors: 101010, accents: [ff3a20, 40f060, ffb020], pattern: display, unlit: true}
   lcd: {colors: [9aa890, a8b4b0], accents: 1a1e1a, pattern: display, roughness: 0.3}
   sign: {colors: [e4e0d4, d8b830, b4b6b8], accents: [161616, 8a1a14], pattern: sign}

@@ -13,10 +13,10 @@ wordings:
       minute_past: The minute hand is {past} past position {position}, which stands for {position_minutes}, so it shows {minutes}.
     gauge:
       needle: The needle moves over a scale from {minimum} to {maximum} {unit}.
-      set_point: A second, coloured pointer marks a set point and is not the reading.
+      set_point: Another pointer, thin and with no tail, marks a set point and is not the reading.
       two_scales: The dial has a scale in {unit} and one in {other_unit}. The one in {unit} is wanted.
       multiplier: Each printed numeral stands for {multiplier} times itself.
-      on_label: It points straight at the mark labelled {value}.
+      on_label: It points straight at the mark labelled {label}.
       between: It lies between the marks labelled {lower} and {upper}.
       beyond: It lies past the last labelled mark, {lower}.
       step: Each small division is worth {step} {unit}.
@@ -40,7 +40,7 @@ wordings:
       set_point: "Set-point marker: ignored."
       two_scales: "Scales: {unit} and {other_unit}. Using {unit}."
       multiplier: "Numerals: times {multiplier}."
-      on_label: "Needle: on the mark labelled {value}."
+      on_label: "Needle: on the mark labelled {label}."
       between: "Needle: between the marks labelled {lower} and {upper}."
       beyond: "Needle: past the last labelled mark, {lower}."
       step: "Minor step: {step} {unit}."
@@ -64,7 +64,7 @@ wordings:
       set_point: Another pointer only marks a set point, so I leave it aside.
       two_scales: I see two scales. I leave the one in {other_unit} aside and use the one in {unit}.
       multiplier: I must multiply each printed numeral by {multiplier}.
-      on_label: Its tip sits right on the mark labelled {value}.
+      on_label: Its tip sits right on the mark labelled {label}.
       between: Its tip falls between the marks labelled {lower} and {upper}.
       beyond: Its tip has gone past the last labelled mark, {lower}.
       step: From one small mark to the next is {step} {unit}.
@@ -88,7 +88,7 @@ wordings:
       set_point: The set-point indicator is not part of the reading.
       two_scales: Of the scales in {unit} and {other_unit}, that in {unit} is reported.
       multiplier: Printed numerals are multiplied by {multiplier}.
-      on_label: The needle is aligned with the mark labelled {value}.
+      on_label: The needle is aligned with the mark labelled {label}.
       between: The needle stands between the marks labelled {lower} and {upper}.
       beyond: The needle stands past the last labelled mark, {lower}.
       step: The scale is divided in steps of {step} {unit}.

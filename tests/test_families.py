@@ -31,7 +31,7 @@ def test_a_family_draws_dials_that_can_be_stored_and_read(family):
         style, kinds = spec.style, Counter(patch.kind for patch in face_artwork(spec.style).patches)
         roles = {one.role: one for one in style.pointers}
         if style.scale:
-            assert (kinds["unit"], kinds["numeral"]) == (1, len(style.scale.labels()))
+            assert (kinds["unit"], kinds["numeral"]) == (1 + bool(style.face.other), len(style.scale.labels()))
             assert spec.state in style.scale.readings() and style.pointers[-1].role == "needle"
         else:
             assert roles["hour"].length < 0.81 * roles["minute"].length and roles["hour"].width >= roles["minute"].width

@@ -1,4 +1,4 @@
-"""Pictures that cover a prop's front once: a small second dial, a digital display, a lettered sign."""
+"""Pictures that cover a prop's front once: a small second dial or clock, a digital display, a lettered sign."""
 
 import math
 from typing import get_args
@@ -21,7 +21,9 @@ _SEGMENT_ENDS = {
 def decal(material: Material) -> Array:
     """Its accent printed on its colour, in linear RGB."""
     ink = np.zeros((_SIDE, _SIDE), np.uint8)
-    {"dial": _dial, "display": _display, "sign": _sign}[material.pattern](ink, np.random.RandomState(material.seed))
+    {"dial": _dial, "clock": _clock, "display": _display, "sign": _sign}[material.pattern](
+        ink, np.random.RandomState(material.seed)
+    )
     ground, accent = np.array([material.color, material.accent], np.float32)
     picture: Array = ground + (accent - ground) * (ink[..., None] / np.float32(255))
     return picture
@@ -32,21 +34,28 @@ def _line(ink: Array, start: tuple[float, float], end: tuple[float, float], widt
     cv2.line(ink, first, last, (255,), width, cv2.LINE_AA)
 
 
-def _dial(ink: Array, rng: np.random.RandomState) -> None:
-    def at(radius: float, angle_deg: float) -> tuple[float, float]:
-        return 0.5 + radius * math.sin(math.radians(angle_deg)) / 2, 0.5 - radius * math.cos(
-            math.radians(angle_deg)
-        ) / 2
+def _at(radius: float, angle_deg: float) -> tuple[float, float]:
+    return 0.5 + radius * math.sin(math.radians(angle_deg)) / 2, 0.5 - radius * math.cos(math.radians(angle_deg)) / 2
 
+
+def _clock(ink: Array, rng: np.random.RandomState) -> None:
+    for mark in range(60):
+        _line(ink, _at(0.84 if mark % 5 else 0.7, 6 * mark), _at(0.9, 6 * mark), 2 if mark % 5 else 9)
+    minutes = rng.randint(720)
+    for angle, length, width in ((minutes / 2, 0.5, 14), (6 * minutes, 0.8, 9)):
+        _line(ink, _at(-0.15, angle), _at(length, angle), width)
+
+
+def _dial(ink: Array, rng: np.random.RandomState) -> None:
     for mark in range(41):
         angle = -135 + 6.75 * mark
-        _line(ink, at(0.8 if mark % 5 else 0.72, angle), at(0.9, angle), 2 if mark % 5 else 5)
+        _line(ink, _at(0.8 if mark % 5 else 0.72, angle), _at(0.9, angle), 2 if mark % 5 else 5)
         if mark % 10 == 0:
-            x, y = at(0.54, angle)
+            x, y = _at(0.54, angle)
             corner = (round(x * _SIDE) - 11 * len(str(mark)), round(y * _SIDE) + 11)
             cv2.putText(ink, str(mark), corner, cv2.FONT_HERSHEY_SIMPLEX, 1.1, (255,), 3, cv2.LINE_AA)
     angle = rng.uniform(-135, 135)
-    _line(ink, at(-0.22, angle), at(0.78, angle), 7)
+    _line(ink, _at(-0.22, angle), _at(0.78, angle), 7)
     cv2.circle(ink, (_SIDE // 2, _SIDE // 2), 16, (255,), -1, cv2.LINE_AA)
 
 

@@ -19,7 +19,10 @@ _CAPTION_FONT = Font("arimo", 400)
 def tiles_of(row: Row) -> list[Tile]:
     """One for each member."""
     note = f"(not {row['rejected']})" if "rejected" in row else None
-    return [(one["image"]["bytes"], " ".join(filter(None, (one["answer"], one["unit"], note)))) for one in members(row)]
+    return [
+        (one["image"]["bytes"], " ".join(filter(None, (one["answer"], one["status"] == "ok" and one["unit"], note))))
+        for one in members(row)
+    ]
 
 
 def contact_sheet(tiles: Sequence[Tile], columns: int = _COLUMNS, image_format: str = "JPEG") -> bytes:

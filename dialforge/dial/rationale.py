@@ -27,7 +27,7 @@ GAUGE_SENTENCES = {
     "set_point": (),
     "two_scales": ("unit", "other_unit"),
     "multiplier": ("multiplier",),
-    "on_label": ("value",),
+    "on_label": ("label", "value"),
     "between": ("lower", "upper"),
     "beyond": ("lower",),
     "step": ("step", "unit"),
@@ -63,6 +63,11 @@ def explain_reading(
     labels = scale.labels()
     first = ["two_scales"] * bool(other_unit) + ["needle"] + ["set_point"] * has_set_point
     first += ["multiplier"] * (scale.multiplier != 1)
+
+    def printed(label: float) -> str:
+        number = format_number(label)
+        return number if scale.multiplier == 1 else f"{scale.numeral(label).replace('−', '-')} (for {number})"
+
     facts: dict[str, object] = {
         "minimum": format_number(scale.minimum),
         "maximum": format_number(scale.maximum),
@@ -73,7 +78,7 @@ def explain_reading(
         "value": scale.format(value),
     }
     if value in labels:
-        facts["value"] = format_number(value)
+        facts |= {"value": format_number(value), "label": printed(value)}
         return _write([*first, "on_label", "reading"], wording, facts, scale.format(value))
 
     lower = max(label for label in labels if label < value)
@@ -83,8 +88,8 @@ def explain_reading(
     origin = lower if upper is None or is_multiple(lower, scale.step) else upper
     divisions = float(abs(exact(value) - exact(origin)) / exact(scale.step))
     facts |= {
-        "lower": format_number(lower),
-        "upper": "" if upper is None else format_number(upper),
+        "lower": printed(lower),
+        "upper": "" if upper is None else printed(upper),
         "label": format_number(origin),
         "divisions": _counted(divisions, "division"),
     }

@@ -18,7 +18,7 @@ def draw_status(blanks: Blanks, stream: Stream) -> Status:
 def made_blank(spec: Spec, status: Status, decor: DecorDraw) -> Spec:
     stream, style, look = decor.stream, replace(spec.style, pointers=()), spec.appearance
     # A second dial or a display would be something to read.
-    parts = tuple(part for part in look.setting.parts if part.material.pattern not in ("dial", "display"))
+    parts = tuple(part for part in look.setting.parts if part.material.pattern not in ("dial", "clock", "display"))
     look = replace(look, setting=replace(look.setting, parts=parts))
     if status == "no_dial":
         style = replace(style, face=decor.without_scale(style.face), liquid=None)

@@ -4,13 +4,18 @@ from dataclasses import replace
 
 from dialforge.dial.scale import Scale
 from dialforge.sampling.asset_models import PaletteModel
+from dialforge.sampling.draw_housing import unlikeness
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Face, Marks, OtherScale
+
+_PLAINLY_UNLIKE = 0.22
 
 
 def with_other_scale(face: Face, scale: Scale, palette: PaletteModel, stream: Stream) -> Face:
     """The scale that is read may be the outer or the inner one. Their inks differ, as their units' do."""
-    ink, shrink = stream.pick(palette.accents), stream.uniform(0.6, 0.85)
+    by_difference = sorted(palette.accents, key=lambda accent: unlikeness(accent, face.ink))
+    plain = [accent for accent in by_difference if unlikeness(accent, face.ink) > _PLAINLY_UNLIKE]
+    ink, shrink = stream.pick(plain or by_difference[-1:]), stream.uniform(0.6, 0.85)
     major, minor = (_shorter(marks, shrink) for marks in (face.major, face.minor))
     numerals = replace(face.numerals, height=round(face.numerals.height * shrink, 4), outside=False)
     is_read_inside = not face.numerals.outside and stream.chance(0.35)

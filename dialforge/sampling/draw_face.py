@@ -118,9 +118,7 @@ class FaceDraw:
         """Each in the ink of its scale, and the outer one's further out."""
         near, far = -0.42, round(-0.46 - 1.3 * unit.height, 4)
         own, others = (far, near) if other.radius < face.radius else (near, far)
-        return replace(unit, y=own), replace(
-            self._unit(other.scale, face, unit.height, other.ink), y=others, is_unit=False
-        )
+        return replace(unit, y=own), replace(self._unit(other.scale, face, unit.height, other.ink), y=others)
 
     def _placed_print(self, face: Face) -> tuple[Legend, ...]:
         if not self.model.print_at:

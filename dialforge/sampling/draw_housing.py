@@ -17,6 +17,11 @@ def shade(color: Color, factor: float) -> Color:
     return red, green, blue
 
 
+def unlikeness(first: Color, second: Color) -> float:
+    """In the channel where they differ most, about as the eye sees it."""
+    return max(abs(math.sqrt(one) - math.sqrt(other)) for one, other in zip(first, second, strict=True))
+
+
 def draw_material(choice: Weights, sections: Sections, stream: Stream) -> Material:
     model = sections.materials[stream.weighted(choice)]
     color = shade(stream.pick(model.colors), stream.uniform(0.85, 1.1))

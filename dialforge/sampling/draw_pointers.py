@@ -56,7 +56,9 @@ class PointerDraw:
                 self._pointer("second", shape, length, tail, width, 0.55 * collar, height + 2 * _LAYER, material)
             )
         if self.extras.chance(model.decoy):
-            hands.insert(0, self._decoy("hair", self.extras.uniform(0.35, 0.6), min(0.02, 0.4 * hands[1].width)))
+            hands.insert(
+                0, self._decoy("hair", self.extras.uniform(0.35, 0.6), min(0.02, 0.4 * hands[1].width), hands[0])
+            )
         return tuple(hands), self._hub(hands[-1])
 
     def needle(self) -> tuple[tuple[Pointer, ...], Hub]:
@@ -82,12 +84,14 @@ class PointerDraw:
         if self.extras.chance(model.decoy):
             pointers[0] = replace(pointers[0], height=max(needle.height, 0.026))
             shape = self.extras.pick(("set_point", "rim_marker"))
-            pointers.insert(0, self._decoy(shape, face.radius - 0.01, 0.5 * needle.width))
+            pointers.insert(0, self._decoy(shape, face.radius - 0.01, 0.5 * needle.width, needle))
         return tuple(pointers), self._hub(needle)
 
-    def _decoy(self, shape: str, length: float, width: float) -> Pointer:
+    def _decoy(self, shape: str, length: float, width: float, beside: Pointer) -> Pointer:
         """It lies under the others, with no tail and in a colour of its own, so that it can be told from them."""
-        material = draw_material({self.extras.pick(_DECOY_MATERIALS): 1}, self.sections, self.extras)
+        red, green, _ = beside.material.color
+        name = "green_lacquer" if red > 0.2 and red > 2 * green else self.extras.pick(_DECOY_MATERIALS)
+        material = draw_material({name: 1}, self.sections, self.extras)
         return self._pointer("decoy", shape, length, 0.02, width, 0.025, _DECOY_HEIGHT, material)
 
     def _strayed(self, low: float, high: float) -> float:

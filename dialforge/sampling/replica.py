@@ -92,4 +92,6 @@ def _found_rim(picture: Array, angles_deg: Array, ground: Array) -> float:
     """The first circle beyond the marks on which most colours are no longer the ground's."""
     radii = np.arange(1.025, 1.6, _FINE)
     is_case = (unlike(colors_at(picture, polar_grid(radii, angles_deg)), ground) > 0.2).mean(axis=1) > 0.7
-    return float(radii[is_case.argmax()]) - 0.02 if is_case.any() else 1.1
+    if not is_case.any():
+        raise InputError("the face's edge cannot be found in the photograph. Give a point on it as 'rim'.")
+    return float(radii[is_case.argmax()]) - 0.02

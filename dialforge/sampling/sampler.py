@@ -18,6 +18,7 @@ from dialforge.sampling.draw_pointers import PointerDraw
 from dialforge.sampling.draw_scale import draw_conversion, draw_scale
 from dialforge.sampling.draw_state import draw_state
 from dialforge.sampling.draw_surroundings import narrowed, with_surroundings
+from dialforge.sampling.fields import changed
 from dialforge.sampling.recipe import AppearanceRanges, Recipe
 from dialforge.sampling.reserve import for_benchmark, for_training
 from dialforge.sampling.resources import register
@@ -95,7 +96,7 @@ class Sampler:
         family, sections = self.sections.families[name], self.sections
         stream, extras = self.stream("style", *key), self.stream("extras", *key)
         wear = draw_wear(self.recipe.wear, self.stream("wear", *key)) if self.recipe.wear[1] else None
-        if own := self._catalog.gauge:
+        if self.recipe.photo and (own := self._catalog.gauge):
             return Style("gauge", name, housing, replace(own.face, wear=wear), (own.needle,), own.hub, own.scale)
         faces = self._faces(place, stream, extras)
         numeral_height, radius_px = faces.numeral_height(), faces.radius_px
@@ -116,6 +117,10 @@ class Sampler:
 
     def _faces(self, group: Group, stream: Stream, extras: Stream) -> FaceDraw:
         model = self.sections.families[group.family].face
+        if self.recipe.appearance.mirrored == 1:
+            # Only numerals tell that a clock is mirrored.
+            shown = {system: weight for system, weight in model.numerals.items() if system != "none"}
+            model = changed(model, numerals=shown or {"arabic": 1.0})
         palette = draw_palette(model, group.housing.backing, self.sections, stream)
         opening = group.housing.opening
         radius_px = _USUAL_RADIUS * min(self.recipe.size) * 2 / max(opening.left + opening.right, 1 + opening.bottom)

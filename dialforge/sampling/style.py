@@ -13,7 +13,7 @@ Instrument = Literal["clock", "gauge"]
 Role = Literal["hour", "minute", "second", "needle", "decoy"]
 OutlineShape = Literal["round", "box", "polygon", "half"]
 PartShape = Literal["plane", "box", "cylinder", "hexagon", "thread", "sphere", "torus", "dome", "cone", "gable"]
-Decal = Literal["dial", "display", "sign"]  # a pattern that covers a part's front once
+Decal = Literal["dial", "clock", "display", "sign"]  # a pattern that covers a part's front once
 Pattern = Literal[
     "none", "plaster", "concrete", "brick", "tiles", "planks", "wood", "stripes", "worn", "blotches", "stone", "carved",
     "marble", Decal

@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from dialforge.dataset.schema import Row
-from dialforge.dial.rationale import ASK_FOR_STEPS
+from dialforge.dial.rationale import ASK_FOR_STEPS, ASK_TO_DECLINE
 from dialforge.models.questions import Question, filled
 
 Example = dict[str, Any]
@@ -24,7 +24,7 @@ def said(role: str, text: str) -> list[dict[str, str]]:
 def exchange(sample: Row, position: int, clock_prompts: Sequence[str] = (), rationales: float = 0) -> tuple[str, str]:
     """The prompt and the response. The wordings take turns, and a share of the samples is asked for its steps."""
     prompt = sample["prompt"]
-    if clock_prompts and sample["instrument"] == "clock":
+    if clock_prompts and sample["instrument"] == "clock" and not _may_decline(sample):
         prompt = filled(clock_prompts[position % len(clock_prompts)], prompt, None)
     if sample["rationale"] and random.Random(position).random() < rationales:
         return prompt + ASK_FOR_STEPS, sample["rationale"]
@@ -55,4 +55,10 @@ def preference(row: Row, position: int, prompt: str) -> Example:
 
 def rewarded(sample: Row, position: int, prompt: str) -> Example:
     truth = {key: sample[key] for key in ("answer", "scale_min", "scale_max")}
-    return asked(sample, filled(prompt, sample["prompt"], sample["unit"])) | truth
+    wording = sample["prompt"] if _may_decline(sample) else filled(prompt, sample["prompt"], sample["unit"])
+    return asked(sample, wording) | truth
+
+
+def _may_decline(sample: Row) -> bool:
+    """Only its own prompt offers the answers of rows with no reading."""
+    return bool(sample["prompt"].endswith(ASK_TO_DECLINE))

@@ -79,7 +79,15 @@ def probe_job(recipes: Sequence[Loaded], wanted: HeldOut) -> Job:
     for recipe, _ in recipes:
         standard, _ = load_recipe(bundled_folder("recipes") / f"benchmark/{recipe.instrument}_probe.yaml")
         rows = max(2, wanted.probe_rows // len(standard.states)) * len(standard.states)
-        keys = ("states", "states_in_turn", "continuous", "scale", *["families"] * (recipe.instrument == "gauge"))
+        keys = (
+            "states",
+            "states_in_turn",
+            "continuous",
+            "scale",
+            "photo",
+            "blanks",
+            *["families"] * (recipe.instrument == "gauge"),
+        )
         probe = _held_out(recipe, "probe", rows, wanted.plates // 2)
         probes.append(probe.model_copy(update={key: getattr(standard, key) for key in keys}))
     return _together(probes, recipes, "held-out")
@@ -94,7 +102,10 @@ def _held_out(recipe: Recipe, split: str, rows: int, plates: int) -> Recipe:
 def _together(held_out: Sequence[Recipe], recipes: Sequence[Loaded], kind: str) -> Job:
     if len({recipe.engine for recipe in held_out}) > 1:
         raise InputError("Held-out data cannot be rendered by two engines at once. Give --eval-data.")
-    return Job(tuple(held_out), max(recipes, key=lambda loaded: len(loaded[1].hashes))[1], kind)
+    catalog = max((catalog for _, catalog in recipes), key=lambda one: len(one.hashes))
+    if any(other.files.keys() - catalog.files.keys() for _, other in recipes):
+        raise InputError("Held-out data cannot be rendered from two recipes' own files at once. Give --eval-data.")
+    return Job(tuple(held_out), catalog, kind)
 
 
 def _on_plates(recipe: Recipe, plates: int) -> Recipe:

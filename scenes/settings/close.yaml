@@ -46,6 +46,15 @@ settings:
         parts:
           - {shape: box, size: [1.3, 0.7, 0.5], at: [0, 0.35, 0]}
           - {shape: box, size: [1.1, 0.5, 0.02], at: [0, 0.35, 0.25], material: {led: 1, lcd: 1}}
+      # Another clock, well behind.
+      - chance: 0.15
+        anchor: bottom
+        either_side: true
+        at: [[1.6, 1.9], 0.3, -1]
+        material: {wood: 1, brass: 1, black_plastic: 1}
+        parts:
+          - {shape: cylinder, size: [1.1, ~, 0.3]}
+          - {shape: cylinder, size: [0.95, ~, 0.32], material: small_clock}
 
   tabletop:
     backdrop: {wood: 3, cloth: 2, marble: 1, leather: 1, concrete: 1}

@@ -10,6 +10,7 @@ import transformers
 
 from dialforge.arrays import Array
 from dialforge.dataset.schema import Row
+from dialforge.engines.photo import distorted
 from dialforge.models import views
 from dialforge.models.reader import Reader
 from dialforge.models.reader_net import HEADS, ReaderConfig, ReaderNet
@@ -18,7 +19,7 @@ from dialforge.training.examples import picture_of
 from dialforge.training.settings import ReaderStage
 from dialforge.training.trainers.base import Course, OnCourse
 
-COLUMNS = ("id", "image", "instrument", "homography", "pointers", "ticks")
+COLUMNS = ("id", "image", "instrument", "homography", "distortion", "pointers", "ticks")
 _READ_AT = 0.7  # the radius at which a direction is taken
 
 
@@ -47,8 +48,7 @@ def true_angles(sample: Row) -> tuple[Array, bool]:
 
 def viewed(sample: Row, position: int, seed: int) -> dict[str, Any]:
     rng, picture = np.random.default_rng([seed, position]), np.asarray(picture_of(sample["image"], sample["id"]))
-    homography = np.reshape(sample["homography"], (3, 3))
-    compass = views.project(homography, views.COMPASS)
+    compass = _in_picture(sample, views.COMPASS)
     middle, radius = views.extent(compass)
 
     # A first look at a whole photograph, or a later one at a dial that has been found.
@@ -69,10 +69,15 @@ def viewed(sample: Row, position: int, seed: int) -> dict[str, Any]:
     return {
         "crops": _recoloured(views.cropped(picture, view), rng),
         "places": views.project(np.linalg.inv(view), compass).astype(np.float32),
-        "strips": _recoloured(views.unrolled(picture, views.project(homography, missed)), rng),
+        "strips": _recoloured(views.unrolled(picture, _in_picture(sample, missed)), rng),
         "angles": np.where(np.isnan(angles), np.nan, seen).astype(np.float32),
         "falls": np.float32(falls),
     }
+
+
+def _in_picture(sample: Row, points: Array) -> Array:
+    pixels = views.project(np.reshape(sample["homography"], (3, 3)), points)
+    return distorted(pixels, *sample["distortion"]) if sample["distortion"] else pixels
 
 
 def _recoloured(pixels: Array, rng: np.random.Generator) -> Array:
