@@ -66,5 +66,6 @@ def _readings_in(band: StateChoice, scale: Scale) -> tuple[float, ...]:
         return (min(readings, key=lambda reading: abs(reading - (low + high) / 2)),)
     raise InputError(
         f"states: {' to '.join(dict.fromkeys(band.range))} cannot be read from a scale that is read in steps of "
-        f"{format_number(scale.resolution)}. Use a multiple of that, or set scale.step and scale.label_step (with a photo, photo.step)."
+        f"{format_number(scale.resolution)}. Use a multiple of that, or set "
+        "scale.step and scale.label_step, or photo.step."
     )
