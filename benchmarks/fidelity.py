@@ -6,7 +6,7 @@ python benchmarks/fidelity.py [--picture docs/images/fidelity.jpg]
 import argparse
 import io
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from dialforge.engines.light import LUMINANCE
 from dialforge.engines.registry import open_engine
 from dialforge.factory.hardware import Hardware
 from dialforge.factory.pool import Notify, run_tasks
+from dialforge.sampling.catalog import load_catalog
 from dialforge.sampling.recipe_files import keyword_layer, load_recipe
 from dialforge.sampling.sampler import Sampler
 from dialforge.sampling.spec import Spec
@@ -79,18 +80,28 @@ class Compare:
         return compare
 
 
+def of_combined_recipes(count: int) -> Iterator[tuple[str, Spec]]:
+    for name in RECIPES:
+        # One frame a plate gives each Spec its own scene. None is left out for being hard to read.
+        sampler = Sampler(*load_recipe(name, [keyword_layer("benchmark", "plates.frames_per_plate", 1)]))
+        yield from ((f"{name} {index}", sampler.spec(index)) for index in range(count // len(RECIPES)))
+
+
+def of_every_family() -> Iterator[tuple[str, Spec]]:
+    for name, family in load_catalog().sections.families.items():
+        layers = [keyword_layer("benchmark", key, name) for key in ("name", "families")]
+        yield name, Sampler(*load_recipe(f"{family.instrument}_wild", layers)).spec(0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--specs", type=int, default=20)
+    parser.add_argument("--families", action="store_true", help="one Spec of every family, from the wild recipes")
     parser.add_argument("--reference-samples", type=int, default=8)
     parser.add_argument("--picture", type=Path, help="the best, two middling and the worst Spec, side by side")
     arguments = parser.parse_args()
 
-    tasks = []
-    for name in RECIPES:
-        # One frame a plate gives each Spec its own scene. None is left out for being hard to read.
-        sampler = Sampler(*load_recipe(name, [keyword_layer("benchmark", "plates.frames_per_plate", 1)]))
-        tasks += [(f"{name} {index}", sampler.spec(index)) for index in range(arguments.specs // len(RECIPES))]
+    tasks = list(of_every_family() if arguments.families else of_combined_recipes(arguments.specs))
     seats = Hardware.choose("auto", None, "cycles").seats(len(tasks))
     results = list(run_tasks(Compare(arguments.reference_samples), tasks, seats, print))
     results.sort(key=lambda result: -result.box_db)
