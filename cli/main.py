@@ -6,7 +6,7 @@ import signal
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -90,61 +90,37 @@ def inspect(
     print(page)
 
 
-@app.command()
-def preview(
-    recipe: options.RecipeName,
-    out: Annotated[
-        Path | None, typer.Option(help="A .jpg or .png file, or a folder. By default out/<name>-preview.jpg.")
-    ] = None,
-    seed: options.Seed = None,
-    size: options.Size = None,
-    workers: options.Workers = None,
-    device: options.DeviceName = options.Device.auto,
-    assignments: options.Assignments = None,
-) -> None:
-    """Make a contact sheet of a recipe, within a minute."""
-    from dialforge.factory.jobs import Job
-    from dialforge.factory.preview import Sheet
-    from dialforge.sampling.recipe_files import load_recipe
+def _add_sheet_command(kind: Literal["preview", "gallery"], summary: str) -> None:
+    @app.command(kind, help=summary)
+    def sheet(
+        recipe: options.RecipeName,
+        out: Annotated[
+            Path | None, typer.Option(help="A .jpg or .png file, or a folder. By default a .jpg in out.")
+        ] = None,
+        seed: options.Seed = None,
+        size: options.Size = None,
+        workers: options.Workers = None,
+        device: options.DeviceName = options.Device.auto,
+        assignments: options.Assignments = None,
+    ) -> None:
+        from dialforge.factory.jobs import Job
+        from dialforge.factory.preview import Sheet
+        from dialforge.sampling.recipe_files import load_recipe
 
-    from .report import progress_display
+        from .report import progress_display
 
-    loaded, catalog = load_recipe(recipe, options.layers(assignments, seed=seed, size=size))
-    out = _picture_path(out, f"{loaded.name}-preview.jpg")
-    with progress_display() as show:
-        Sheet(out, device.value, workers, show).preview(Job((loaded,), catalog))
-    print(out)
-
-
-@app.command()
-def gallery(
-    recipe: options.RecipeName,
-    out: Annotated[
-        Path | None, typer.Option(help="A .jpg or .png file, or a folder. By default out/<name>-gallery.jpg.")
-    ] = None,
-    seed: options.Seed = None,
-    size: options.Size = None,
-    workers: options.Workers = None,
-    device: options.DeviceName = options.Device.auto,
-    assignments: options.Assignments = None,
-) -> None:
-    """Make a contact sheet of every family in a recipe."""
-    from dialforge.factory.jobs import Job
-    from dialforge.factory.preview import Sheet
-    from dialforge.sampling.recipe_files import load_recipe
-
-    from .report import progress_display
-
-    loaded, catalog = load_recipe(recipe, options.layers(assignments, seed=seed, size=size))
-    out = _picture_path(out, f"{loaded.name}-gallery.jpg")
-    with progress_display() as show:
-        Sheet(out, device.value, workers, show).gallery(Job((loaded,), catalog))
-    print(out)
+        loaded, catalog = load_recipe(recipe, options.layers(assignments, seed=seed, size=size))
+        out = out and options.on_disk("--out", out)
+        if out is None or out.is_dir() or not out.suffix:
+            out = (out or Path("out")) / f"{loaded.name}-{kind}.jpg"
+        with progress_display() as show:
+            write = Sheet.gallery if kind == "gallery" else Sheet.preview
+            write(Sheet(out, device.value, workers, show), Job((loaded,), catalog))
+        print(out)
 
 
-def _picture_path(out: Path | None, usual_name: str) -> Path:
-    out = out and options.on_disk("--out", out)
-    return (out or Path("out")) / usual_name if out is None or out.is_dir() or not out.suffix else out
+_add_sheet_command("preview", "Make a contact sheet of a recipe, within a minute.")
+_add_sheet_command("gallery", "Make a contact sheet of every family in a recipe.")
 
 
 @app.command()
