@@ -47,13 +47,15 @@ def colourfulness(picture, channel):
     return np.maximum(excess - 0.02 * excess.max(), 0)
 
 
-def find_pointer(row, strength):
+def find_pointer(row, strength, is_ornate=False):
     """A pointer's angle on the dial and its tip in pixels, from the picture and the homography alone.
 
     Seen through the face's homography, a pointer above the face is shifted and scaled, but not turned.
     """
     grid = np.stack(np.meshgrid(*[np.arange(-1.2, 1.2, 4 * FINE)] * 2), axis=-1)
-    weight = sample(row, strength, grid) * (np.hypot(grid[..., 0], grid[..., 1]) > 0.36)
+    weight, radius = sample(row, strength, grid), np.hypot(grid[..., 0], grid[..., 1])
+    # Beyond its tail, which is longest on a counterweighted pointer.
+    weight *= radius > (0.85 * radius[weight > 0.25 * weight.max()].max() if is_ornate else 0.36)
     origin = (grid * weight[..., None]).sum(axis=(0, 1)) / weight.sum()
     axis = origin / np.linalg.norm(origin)
     along, across = np.arange(-0.8, 0.8, FINE), np.arange(-0.2, 0.2, FINE)
@@ -61,7 +63,8 @@ def find_pointer(row, strength):
         side = np.array([axis[1], -axis[0]])
         strip = sample(row, strength, origin + along[:, None, None] * axis + across[:, None] * side)
         width = strip.sum(axis=1)
-        outer = (origin @ axis + along > 0.2) & (width > 0.05 * width.max())
+        # An ornate pointer is measured alone, so its stem and tail can steady the fit.
+        outer = (origin @ axis + along > (-1 if is_ornate else 0.2)) & (width > 0.05 * width.max())
         # One facet may be brighter than the other, so brightness near the peak counts for no more.
         shape = np.clip(strip[outer] / strip[outer].max(axis=1, keepdims=True) - 0.1, 0, 0.7)
         slope, shift = np.polyfit(along[outer], shape @ across / shape.sum(axis=1), 1, w=np.sqrt(width[outer]))

@@ -34,7 +34,8 @@ def test_a_family_draws_dials_that_can_be_stored_and_read(family):
             assert (kinds["unit"], kinds["numeral"]) == (1 + bool(style.face.other), len(style.scale.labels()))
             assert spec.state in style.scale.readings() and style.pointers[-1].role == "needle"
         else:
-            assert roles["hour"].length < 0.81 * roles["minute"].length and roles["hour"].width >= roles["minute"].width
+            assert roles["hour"].length < 0.81 * roles["minute"].length
+            assert roles["hour"].width >= roles["minute"].width
         assert not style.housing.glass or style.pointers[-1].height < style.housing.glass.height
 
 

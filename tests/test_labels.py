@@ -57,6 +57,11 @@ def marked_row(engine_name, view, index):
         for one in style.pointers
         if one.role in CHANNELS
     )
+    if view in FAMILIES:
+        # Alone, unlit and uncapped: whatever shades or covers part of an ornate pointer pulls the fitted line aside.
+        alone = pointers[index % len(pointers)]
+        pointers = (replace(alone, material=replace(alone.material, unlit=True)),)
+        style = replace(style, hub=replace(style.hub, radius=0))
     style = replace(style, housing=housing, face=face, pointers=pointers, hub=Hub(style.hub.radius, GREY), liquid=None)
     setting = replace(
         look.setting, is_open=False, parts=tuple(replace(part, material=GREY) for part in look.setting.parts)
@@ -80,11 +85,11 @@ def stands_clear(pointer, row):
     return pointer["visibility"] == 1 and all(30 < gap < 150 for gap in gaps)
 
 
-def pointer_errors(row):
+def pointer_errors(row, is_ornate=False):
     picture = measure.linear_pixels(row)
     for pointer in row["pointers"]:
         if stands_clear(pointer, row):
-            angle, tip = measure.find_pointer(row, measure.colourfulness(picture, CHANNELS[pointer["role"]]))
+            angle, tip = measure.find_pointer(row, measure.colourfulness(picture, CHANNELS[pointer["role"]]), is_ornate)
             pivot, end = (measure.to_dial(row, pointer[key]) for key in ("pivot", "tip"))
             from_ends = np.degrees(np.arctan2(*(end - pivot)))
             turn = max(measure.turn_between(angle, pointer["angle_deg"]), measure.turn_between(angle, from_ends))
@@ -106,7 +111,7 @@ def test_pointers_and_marks_are_where_their_labels_say(engine_name, wanted, view
         row = marked_row("plates", view, index)
         if any(stands_clear(pointer, row) for pointer in row["pointers"]):
             rows.append(row if engine_name == "plates" else marked_row(engine_name, view, index))
-            errors += pointer_errors(rows[-1])
+            errors += pointer_errors(rows[-1], view in FAMILIES)
         if len(errors) >= wanted:
             break
     turn, miss = np.max(errors, axis=0)

@@ -11,6 +11,8 @@ from dialforge.sampling.style import Blade, Disc, Face, Housing, Hub, Material, 
 
 _CLEARANCE = 0.02  # below the glass, for the hub's cap
 _LAYER = 0.016  # between stacked hands: more than one's thickness and ridge
+# In a pointer's length. Beyond these it looks like a blot, or its tail could be taken for its tip.
+_STOUTEST, _LONGEST_TAIL = 0.2, 0.48
 _DECOY_HEIGHT, _DECOY_MATERIALS = 0.008, ("red_lacquer", "red_lacquer", "orange_lacquer", "green_lacquer")
 
 
@@ -68,7 +70,11 @@ class PointerDraw:
         # The tip ends among the minor marks, and rides low so that parallax stays small.
         marks_start = face.radius - (face.major.length if face.numerals.outside else face.minor.length)
         length = marks_start + face.minor.length * stream.uniform(0.2, 0.7)
-        length = face.radius - self.extras.within(model.short_by) if model.short_by else length
+        if model.short_by:
+            # Numerals outside the marks leave a small circle, and the needle then crosses it.
+            length = (
+                face.radius + face.numerals.outside * 0.8 * face.numerals.height - self.extras.within(model.short_by)
+            )
         height = stream.within(model.height or (0.018, 0.032))
         needle = self._pointer(
             "needle",
@@ -113,7 +119,9 @@ class PointerDraw:
         if not model.variety:
             return pointers
         slide, boldness = self._strayed(0.75, 1.35), self._strayed(0.75, 1.3)
-        return [_reshaped(one, slide, boldness) for one in pointers]
+        pointers = [_reshaped(one, slide, boldness) for one in pointers]
+        slimming = min(1.0, _STOUTEST / max(map(_stoutness, pointers)))
+        return [replace(one, width=round(one.width * slimming, 4)) for one in pointers]
 
     def _width(self) -> float:
         return max(self.stream.within(self.model.width), min(0.1, self.model.finest_px / self.radius_px))
@@ -168,4 +176,11 @@ def _reshaped(pointer: Pointer, slide: float, boldness: float) -> Pointer:
         return moved(along), round(outer * factor, 3), round(hole * factor, 3)
 
     blades = tuple(Blade(tuple(station(*one) for one in blade.stations)) for blade in pointer.blades)
-    return replace(pointer, blades=blades, discs=tuple(replace(disc, at=moved(disc.at)) for disc in pointer.discs))
+    discs = tuple(replace(disc, at=moved(disc.at)) for disc in pointer.discs)
+    return replace(
+        pointer, blades=blades, discs=discs, tail=round(min(pointer.tail, _LONGEST_TAIL * pointer.length), 4)
+    )
+
+
+def _stoutness(pointer: Pointer) -> float:
+    return pointer.width * max(outer for blade in pointer.blades for _, outer, _ in blade.stations) / pointer.length
