@@ -73,7 +73,7 @@ def find_pointer(row, strength, is_ornate=False):
     # A blurred end lies where the brightness is half of what it was just before.
     per_pixel = 1 / np.linalg.norm(np.diff(to_pixels(row, [origin, origin + FINE * axis]), axis=0))
     inner = np.roll(width, round(per_pixel))
-    last = np.flatnonzero((width >= 0.5 * inner) & (width > 0.03 * width[outer].max()))[-1]
+    last = np.flatnonzero((width >= 0.5 * inner) & (width > (0.01 if is_ornate else 0.03) * width[outer].max()))[-1]
     return np.degrees(np.arctan2(*axis)), to_pixels(row, origin + along[last] * axis)
 
 

@@ -110,6 +110,12 @@ def test_preview_writes_a_contact_sheet(tmp_path):
     assert Image.open(tmp_path / "out/clock_view-preview.jpg").width > 1000
 
 
+def test_a_gallery_has_two_rows_of_each_family(tmp_path):
+    flags = ["--size=64", "--set=plates.limit=1", "--set=families=[illustration, skeleton]", "--out=all.png"]
+    dialforge("gallery", "--recipe=clock_clean", "--workers=1", *flags, cwd=tmp_path)
+    assert Image.open(tmp_path / "all.png").size == (4 * 324 + 4, 354)
+
+
 def test_a_new_family_is_only_yaml_and_editing_it_stops_a_resume(tmp_path):
     (tmp_path / "scenes").mkdir()
     (tmp_path / "scenes/torque.yaml").write_text(FAMILY, encoding="utf-8")
