@@ -14,6 +14,7 @@ from dialforge.models.reader import likeliest_share, likeliest_time
 from dialforge.models.reader_net import BINS, HEADS
 from dialforge.models.reading import Inspector, dial_for, parse_box
 from dialforge.models.source import find_model
+from dialforge.projection import project
 from dialforge.training.trainers.reader import true_angles, viewed
 from helpers import dialforge, rows_of
 from training import logged, train
@@ -45,7 +46,7 @@ def test_training_views_keep_their_labels(flat_clocks):
     misses = []
     for position, row in enumerate(rows_of(flat_clocks)[:24]):
         # A bright spot on the minute hand, on a black picture.
-        spot = views.project(
+        spot = project(
             np.reshape(row["homography"], (3, 3)), 0.7 * views.directions(np.array(clock.minute_angle(row["value"])))
         )
         levels = np.exp(-((np.indices((96, 96))[::-1].transpose(1, 2, 0) + 0.5 - spot) ** 2).sum(axis=2) / 8)
@@ -58,7 +59,7 @@ def test_training_views_keep_their_labels(flat_clocks):
 
         seen = np.exp(2j * np.pi * brightest(view["strips"])[:, 1] / views.SPOKES).mean()
         misses.append(abs(np.angle(seen / np.exp(1j * np.radians(view["angles"][1])), deg=True)))
-        wanted = views.project(
+        wanted = project(
             views.homography_of(view["places"]), 0.7 * views.directions(np.array(clock.minute_angle(row["value"])))
         )
         if np.abs(wanted).max() < 0.9:

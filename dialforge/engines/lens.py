@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from dialforge.arrays import Array
-from dialforge.engines.geometry.camera import Box, Camera, bezel_hull, box_around
+from dialforge.engines.geometry.camera import Camera, bezel_hull, box_around
 from dialforge.engines.photo import Layout, distorted, turn
+from dialforge.projection import project
 from dialforge.sampling.appearance import Lens
 from dialforge.sampling.style import Housing
 
@@ -25,7 +26,7 @@ class LensView:
     size: tuple[int, int]
 
     @staticmethod
-    def of(lens: Lens, size: tuple[int, int], dial: Box) -> "LensView":
+    def of(lens: Lens, size: tuple[int, int], dial: tuple[float, ...]) -> "LensView":
         middle, half = np.array(size) / 2, max(size) / 2
         k = lens.distortion / float(middle @ middle)
         distortion = (k, float(middle[0]), float(middle[1])) if k else None
@@ -40,7 +41,7 @@ class LensView:
         ]
         skew[2, :2] = np.negative(lens.keystone) / 2
         shape = skew @ np.diag([-1.0 if lens.mirrored else 1.0, 1, 1]) @ centred
-        reached = cv2.perspectiveTransform(border[None], shape)[0]
+        reached = project(shape, border)
         low, high = reached.min(axis=0), reached.max(axis=0)
 
         start, end = _window(lens, size, dial)
@@ -54,7 +55,7 @@ class LensView:
 
     def layout(self, camera: Camera, housing: Housing) -> Layout:
         from_plain = np.linalg.inv(self.to_plain)
-        hull = cv2.perspectiveTransform(camera.project(bezel_hull(housing))[None], from_plain)[0]
+        hull = project(from_plain, camera.project(bezel_hull(housing)))
         box = box_around(distorted(hull, *self.distortion) if self.distortion else hull)
         return Layout(from_plain @ camera.matrix, box, self.distortion)
 
@@ -78,7 +79,7 @@ class LensView:
         return cv2.remap(picture, sources, np.zeros(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _window(lens: Lens, size: tuple[int, int], dial: Box) -> tuple[Array, Array]:
+def _window(lens: Lens, size: tuple[int, int], dial: tuple[float, ...]) -> tuple[Array, Array]:
     """The corners of what a crop leaves of the plain picture."""
     crop, (near, far), whole = np.array(lens.crop), np.reshape(dial, (2, 2)), np.array(size, float)
     start = np.where(crop < 0, np.clip(near - crop * (far - near), 0, (1 - _LEAST_WINDOW) * whole), 0)

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from dialforge.arrays import Array
+from dialforge.projection import project
 from dialforge.sampling.appearance import Sensor
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Pointer
@@ -35,8 +36,7 @@ class Layout(NamedTuple):
         return homography
 
     def project(self, points: Array, height: float = 0.0) -> Array:
-        flat = np.ascontiguousarray(points, np.float64).reshape(-1, 1, 2)
-        pixels = cv2.perspectiveTransform(flat, self.homography(height)).reshape(points.shape)
+        pixels = project(self.homography(height), points)
         return distorted(pixels, *self.distortion) if self.distortion else pixels
 
     def pivot_and_tip(self, pointer: Pointer, angle_deg: float) -> Array:

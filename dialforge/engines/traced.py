@@ -36,9 +36,7 @@ class TracedEngine(ExactEngine):
         """It is judged before the lens, which only ever enlarges it, with what the lens cuts off counted as hidden."""
         pixels, drawing, hidden = self._developed(spec)
         layout, occlusion = _plain_layout(spec, drawing), 0.0 if hidden is None else share_covered(drawing, hidden)
-        view = spec.appearance.lens and LensView.of(
-            spec.appearance.lens, spec.size, drawing.camera.box_of(spec.style.housing)
-        )
+        view = spec.appearance.lens and LensView.of(spec.appearance.lens, spec.size, layout.box)
         if view and not view.holds(layout.box):
             hidden = view.left_out() if hidden is None else hidden | view.left_out()
         verdict = judge(spec, drawing if hidden is None else with_hidden(drawing, hidden), pixels)

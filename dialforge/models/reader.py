@@ -15,6 +15,7 @@ from dialforge.models.loading import inference, loading
 from dialforge.models.questions import Dial, Question, Reply
 from dialforge.models.reader_net import BINS, HEADS, ReaderNet
 from dialforge.models.source import ModelSource
+from dialforge.projection import project
 
 _PASSES = 3
 _NUDGES = 0.05 * np.array([[0, 0], *views.COMPASS])  # in radii; several views outvote a pivot that was missed
@@ -49,7 +50,7 @@ class Reader:
         crops = [views.square(np.array(one.shape[1::-1]) / 2, max(one.shape[:2]) / 2) for one in pictures]
         for _ in range(_PASSES):
             places = self._net.find(torch.from_numpy(np.stack(list(map(views.cropped, pictures, crops)))))
-            compasses = list(map(views.project, crops, places.float().cpu().numpy()))
+            compasses = list(map(project, crops, places.float().cpu().numpy()))
             crops = [views.square(middle, views.TIGHT * radius) for middle, radius in map(views.extent, compasses)]
         strips = [
             views.unrolled(picture, compass + nudge * views.extent(compass)[1])

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from dialforge.arrays import Array
+from dialforge.projection import project
 
 SIDE, RINGS, SPOKES = 96, 40, 192
 # Up, right, down and left on the dial plane. Where they lie in a picture fixes the homography.
@@ -17,11 +18,6 @@ def directions(angles_deg: Array) -> Array:
 
 _SQUARE = np.stack(np.meshgrid(*[(np.arange(SIDE) + 0.5) * 2 / SIDE - 1] * 2), axis=-1)
 _UNROLLED = np.linspace(0.08, 1.12, RINGS)[:, None, None] * directions(np.arange(SPOKES) * 360 / SPOKES)
-
-
-def project(homography: Array, points: Array) -> Array:
-    projected: Array = cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(float), homography)
-    return projected.reshape(points.shape)
 
 
 def homography_of(compass: Array) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.dial.scale import Scale, exact, format_number, is_multiple, multiples
 from dialforge.errors import InputError
+from dialforge.projection import project
 from dialforge.sampling.own_pictures import own_picture
 from dialforge.sampling.own_settings import OwnGauge
 from dialforge.sampling.rectified import as_color, colors_at, polar_grid, rectified, unlike
@@ -21,7 +22,7 @@ from dialforge.sampling.style import (
     Numerals,
     Replica,
 )
-from dialforge.sampling.survey import survey, through
+from dialforge.sampling.survey import survey
 
 # Lengths are in radii of the marks' circle until the rim is known.
 _FINE, _MOST_DIVISIONS = 0.004, 200
@@ -52,7 +53,7 @@ def replica_of(gauge: OwnGauge, file: str) -> Replica:
     if odd := [value for value in values[1:-1] if not is_multiple(value, scale.step)]:
         raise InputError(f"the mark {format_number(odd[0])} is no multiple of the step, {format_number(scale.step)}.")
 
-    pivot, tip, rim = through(np.linalg.inv(matrix), np.array([gauge.pivot, gauge.tip, gauge.rim or gauge.tip]))
+    pivot, tip, rim = project(np.linalg.inv(matrix), np.array([gauge.pivot, gauge.tip, gauge.rim or gauge.tip]))
     edge = float(np.linalg.norm(rim)) if gauge.rim else _found_rim(picture, along_scale, ground)
     if not 1 <= edge <= 1.65 or not 0.4 <= np.linalg.norm(tip) <= edge:
         raise InputError("the tip must lie on the face, and the rim beyond the marks by at most 65% of their radius.")

@@ -10,6 +10,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.dial.scale import format_number
 from dialforge.errors import InputError
+from dialforge.projection import project
 from dialforge.sampling.own_settings import OwnGauge
 
 # How far each fact may be off. The pivot's cap stands above the face, so it counts for less than a mark.
@@ -26,10 +27,6 @@ class Survey(NamedTuple):
     angles_deg: Array  # unwrapped
 
 
-def through(homography: Array, points: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, float).reshape(1, -1, 2), homography).reshape(np.shape(points))
-
-
 def survey(gauge: OwnGauge) -> Survey:
     marks = sorted(gauge.marks, key=lambda mark: mark.value)
     values, pixels = [mark.value for mark in marks], np.array([mark.at for mark in marks])
@@ -37,15 +34,15 @@ def survey(gauge: OwnGauge) -> Survey:
     if size < 20:
         raise InputError("the marks lie under 20 pixels from the pivot. Give pixels of a larger photograph.")
     centred = np.array([[1, 0, -gauge.pivot[0]], [0, -1, gauge.pivot[1]], [0, 0, size]]) / size
-    points, shares = through(centred, pixels), (np.array(values) - values[0]) / (values[-1] - values[0])
+    points, shares = project(centred, pixels), (np.array(values) - values[0]) / (values[-1] - values[0])
 
     view, even, angles = _fit(points, shares, is_even=True)
     if (unevenness := np.abs(angles - even).max()) > _NEARLY_EVEN_DEG:
         if len(marks) < _MARKS_OF_AN_UNEVEN_SCALE:
             raise InputError("the marks fit no even scale. Check their places; an uneven scale needs five or more.")
         view, _, angles = _fit(points, shares, is_even=False)
-    off = np.abs(np.linalg.norm(through(view, points), axis=1) - 1)
-    if off.max() > _MOST_OFF_CIRCLE or np.linalg.norm(through(view, np.zeros(2))) > 0.15:
+    off = np.abs(np.linalg.norm(project(view, points), axis=1) - 1)
+    if off.max() > _MOST_OFF_CIRCLE or np.linalg.norm(project(view, np.zeros(2))) > 0.15:
         raise InputError(
             f"the marks lie on no circle round the pivot; {format_number(values[off.argmax()])} fits worst. "
             "Give the outer end of each, as [x, y] from the top left."
@@ -70,12 +67,12 @@ def _fit(points: Array, shares: Array, is_even: bool) -> tuple[Array, Array, Arr
         return np.array([[a, b, x], [b, d, y], [p, q, 1]])
 
     def angles_in(numbers: Array) -> tuple[Array, Array]:
-        plane, even = through(view_of(numbers), points), numbers[7] + numbers[8] * shares
+        plane, even = project(view_of(numbers), points), numbers[7] + numbers[8] * shares
         return even, seen + (np.arctan2(*plane.T) - seen + math.pi) % math.tau - math.pi
 
     def errors(numbers: Array) -> Array:
         a, b, d, x, y, p, q = numbers[:7]
-        radii = np.linalg.norm(through(view_of(numbers), points), axis=1)
+        radii = np.linalg.norm(project(view_of(numbers), points), axis=1)
         turns = np.subtract(*angles_in(numbers)) / (_ANGLE if is_even else 1000)
         priors = (x / _PIVOT, y / _PIVOT, p / _PERSPECTIVE, q / _PERSPECTIVE, b / _SQUASH, (a - d) / _SQUASH)
         return np.concatenate([(radii - 1) / _RADIUS, turns, priors])

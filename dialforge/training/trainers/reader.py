@@ -15,6 +15,7 @@ from dialforge.models import views
 from dialforge.models.reader import Reader
 from dialforge.models.reader_net import HEADS, ReaderConfig, ReaderNet
 from dialforge.models.trunk import cut_into, pretrained
+from dialforge.projection import project
 from dialforge.training.examples import picture_of
 from dialforge.training.settings import ReaderStage
 from dialforge.training.trainers.base import Course, OnCourse
@@ -59,16 +60,16 @@ def viewed(sample: Row, position: int, seed: int) -> dict[str, Any]:
 
     # The second network must make up for the first one's errors.
     turn = views.square(np.zeros(2), np.exp(rng.normal(0, 0.1)), rng.normal(0, 5))
-    missed = views.project(turn, views.COMPASS) + rng.normal(0, 0.035, 2) + rng.normal(0, 0.035, views.COMPASS.shape)
+    missed = project(turn, views.COMPASS) + rng.normal(0, 0.035, 2) + rng.normal(0, 0.035, views.COMPASS.shape)
     angles, falls = true_angles(sample)
-    rays = views.project(
+    rays = project(
         np.linalg.inv(views.homography_of(missed)),
         np.stack([np.zeros((len(HEADS), 2)), _READ_AT * views.directions(np.nan_to_num(angles))]),
     )
     seen = np.degrees(np.arctan2(*(rays[1] - rays[0]).T))
     return {
         "crops": _recoloured(views.cropped(picture, view), rng),
-        "places": views.project(np.linalg.inv(view), compass).astype(np.float32),
+        "places": project(np.linalg.inv(view), compass).astype(np.float32),
         "strips": _recoloured(views.unrolled(picture, _in_picture(sample, missed)), rng),
         "angles": np.where(np.isnan(angles), np.nan, seen).astype(np.float32),
         "falls": np.float32(falls),
@@ -76,7 +77,7 @@ def viewed(sample: Row, position: int, seed: int) -> dict[str, Any]:
 
 
 def _in_picture(sample: Row, points: Array) -> Array:
-    pixels = views.project(np.reshape(sample["homography"], (3, 3)), points)
+    pixels = project(np.reshape(sample["homography"], (3, 3)), points)
     return distorted(pixels, *sample["distortion"]) if sample["distortion"] else pixels
 
 
