@@ -8,7 +8,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from dialforge.arrays import Array
+from dialforge.arrays import Array, kernel
 from dialforge.art.decals import DECALS, decal
 from dialforge.sampling.style import Material, Pattern
 
@@ -48,8 +48,26 @@ def noise(
     for octave in range(octaves):
         columns, rows = (min(SIDE, cells << octave) for cells in (across, down or across))
         grid = rng.standard_normal((rows, columns)).astype(np.float32)
-        total += fade**octave * cv2.remap(grid, _U * columns, _V * rows, cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP)
+        total += fade**octave * _stretched(_stretched(grid.T.copy()).T.copy())
     return total / float(total.std())
+
+
+@kernel
+def _cubic_weight(gap: float) -> np.float32:
+    return np.float32((1.25 * gap - 2.25) * gap**2 + 1 if gap < 1 else -0.75 * (gap - 1) * (gap - 2) ** 2)
+
+
+@kernel
+def _stretched(grid: Array) -> Array:
+    """Its rows as a ring, interpolated to a whole side. OpenCV wraps around only in its slow remap."""
+    out = np.zeros((SIDE, grid.shape[1]), np.float32)
+    for row in range(SIDE):
+        place = (row + 0.5) * len(grid) / SIDE
+        for near in range(int(place) - 1, int(place) + 3):
+            weight, source = _cubic_weight(abs(place - near)), grid[near % len(grid)]
+            for column in range(len(source)):
+                out[row, column] += weight * source[column]
+    return out
 
 
 def _cells(rng: np.random.RandomState, columns: int, rows: int, stagger: float) -> tuple[Array, Array]:

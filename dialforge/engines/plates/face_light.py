@@ -13,12 +13,13 @@ from numba.extending import intrinsic
 from dialforge.arrays import Array, kernel
 
 _F = np.float32
-_GAIN, _COVER, _LAYERS = 3, 6, 8
+_GAIN, _COVER, _GAPS, _LAYERS = 3, 6, 7, 8
 
 
 @kernel
 def light_face(
     out: Array,
+    gaps: Array,
     layers: Array,
     to_plate: Array,
     albedo: Array,
@@ -32,6 +33,8 @@ def light_face(
     line, (u, v, key, soft) = np.empty((width, _LAYERS), _F), np.empty((4, width), _F)
     for row in range(out.shape[0]):
         _reframe_row(line, layers, to_plate, row)
+        for column in range(gaps.shape[1]):
+            gaps[row, column] = line[column, _GAPS]
         first, stop = 0, width
         while first < stop and line[first, _COVER] == 0:
             first += 1

@@ -18,12 +18,12 @@ _VEIL_REACH = 0.012  # of the plate's width
 
 @dataclass(frozen=True, eq=False)
 class Plate:
-    layers: Array  # for each pixel: base (3), gain (3), the share that shows the face, and padding
+    layers: Array  # for each pixel: base (3), gain (3), the share that shows the face, and that which no solid covers
     veil: Array  # the reflection on the glass, continued a little over the bezel
     relief: Relief
     sources: Sources
     shadows: ShadowLights
-    gaps: Array | None  # in an open setting: the share of each pixel that no solid covers
+    is_open: bool  # a backdrop shows between its solids
 
     @property
     def bytes(self) -> int:
@@ -59,5 +59,6 @@ def unpack_plate(stored: StoredPlate) -> Plate:
     layers[..., :3], layers[..., 3:6], layers[..., 6] = stored["base"], stored["gain"], stored["cover"]
     sources = Sources(stored["direction"], stored["energy"], stored["spread"])
     relief = Relief(np.ascontiguousarray(layers[..., 6]), stored["height"])
-    gaps = stored["gaps"][..., 0].astype(np.float32) if stored["gaps"].size else None
-    return Plate(layers, stored["veil"].astype(np.float32), relief, sources, shadow_lights(sources), gaps)
+    if is_open := stored["gaps"].size > 0:
+        layers[..., 7:] = stored["gaps"]
+    return Plate(layers, stored["veil"].astype(np.float32), relief, sources, shadow_lights(sources), is_open)

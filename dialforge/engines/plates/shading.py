@@ -4,7 +4,7 @@ import numpy as np
 
 from dialforge.arrays import Array, kernel
 from dialforge.art.face import face_artwork
-from dialforge.engines.frame import Drawing, Frame, resampled
+from dialforge.engines.frame import Drawing, Frame
 from dialforge.engines.geometry.camera import Camera, frame_camera, pixel_map
 from dialforge.engines.geometry.coverage import rasterise
 from dialforge.engines.geometry.pointers import movement
@@ -35,8 +35,10 @@ def shade(spec: Spec, plate: Plate, plate_view: Camera) -> Frame:
     to_plate = pixel_map(camera, plate_view)
 
     radiance = np.empty((spec.size[1], spec.size[0], 3), _F)
+    gaps = np.empty((spec.size[1], spec.size[0] * plate.is_open), _F)
     light_face(
         radiance,
+        gaps,
         plate.layers,
         to_plate.astype(_F),
         albedo,
@@ -60,8 +62,8 @@ def shade(spec: Spec, plate: Plate, plate_view: Camera) -> Frame:
         to_plate,
         float(on_face @ LUMINANCE) * clear,
     )
-    gaps = None if plate.gaps is None else resampled(plate.gaps, to_plate, spec.size)
-    return Frame(radiance, Drawing(camera, artwork, albedo, parts, pointers, plate.relief, to_plate), gaps)
+    drawing = Drawing(camera, artwork, albedo, parts, pointers, plate.relief, to_plate)
+    return Frame(radiance, drawing, gaps if plate.is_open else None)
 
 
 @kernel
