@@ -10,7 +10,10 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile with Numba on first use, and keep the machine code on disk for later processes."""
+    """Compile with Numba on first use, and keep the machine code on disk for later processes.
+
+    Index an array for its rows. Numba takes unpacked ones for strided, and does not vectorise loops over them.
+    """
     import numba
 
     return cast(_Function, numba.njit(cache=True, fastmath=True, error_model="numpy")(function))

@@ -1,6 +1,7 @@
 """What lies behind an open setting: a user's photograph, or a scene painted afresh for each frame."""
 
 import colorsys
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -12,6 +13,7 @@ import skia
 from dialforge.arrays import Array
 from dialforge.art.canvas import brush, polar, polygon, sheet
 from dialforge.art.clouds import cloud
+from dialforge.art.coats import Coat, ramp
 from dialforge.sampling.appearance import Backdrop
 from dialforge.sampling.own_pictures import TO_LINEAR, own_picture
 from dialforge.sampling.stream import Stream
@@ -19,6 +21,7 @@ from dialforge.sampling.style import Color
 
 _BLOWN_OUT = 2.6
 _LARGEST_PAINTING = 256
+_FADE = ramp((0, 1), (0, 1))
 
 
 def paint_backdrop(backdrop: Backdrop, size: tuple[int, int]) -> Array:
@@ -29,13 +32,14 @@ def paint_backdrop(backdrop: Backdrop, size: tuple[int, int]) -> Array:
     if backdrop.file:
         picture = _cut_from(_photograph(backdrop.file, max(size)), size, stream)
     else:
-        side = min(_LARGEST_PAINTING, max(size))
+        # It is out of focus, which also hides that it is only shapes. The softer it is, the fewer pixels it needs.
+        softness = 0.004 * 5 ** stream.unit()
+        side = min(_LARGEST_PAINTING, max(size), round(1.3 / softness))
         pixels, surface = sheet((side, side))
         canvas = surface.getCanvas()
         canvas.scale(side, side)
         _PAINTERS[backdrop.kind](canvas, stream)
-        # It is out of focus, which also hides that it is only shapes.
-        soft = cv2.GaussianBlur(pixels[..., :3], (0, 0), side * 0.004 * 5 ** stream.unit())
+        soft = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), (7, 7), side * softness)
         picture = cv2.resize(soft, (max(size),) * 2)[: size[1], : size[0]]
     radiance: Array = cv2.LUT(picture, TO_LINEAR * np.float32(1.0 if backdrop.file else stream.uniform(0.7, 1.8)))
     return radiance
@@ -71,8 +75,8 @@ def _everyday(stream: Stream) -> Color:
 
 
 def _gradient(canvas: Any, top: Color, bottom: Color, lean: float) -> None:
-    colors = [brush(one).getColor() for one in (top, bottom)]
-    canvas.drawPaint(skia.Paint(Shader=skia.GradientShader.MakeLinear([(0.5 - lean, 0), (0.5 + lean, 1)], colors)))
+    canvas.clear(brush(top).getColor())
+    Coat(_FADE, math.hypot(2 * lean, 1), 0.5 - lean, 0, math.degrees(math.atan2(1, 2 * lean)), bottom).draw(canvas)
 
 
 def _plain(canvas: Any, stream: Stream) -> None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-import cv2
 import numpy as np
 import skia
 
 from dialforge.arrays import Array
+from dialforge.art.coats import Coat
 from dialforge.art.lettering import Lettering
+from dialforge.projection import project
 from dialforge.sampling.style import Color
 
 
@@ -60,35 +61,6 @@ def repeated(path: Any, angles_deg: Iterable[float]) -> Any:
     return whole
 
 
-class Coat(NamedTuple):
-    """A paint over everything. It is placed here, since giving a paint a new shader copies the whole picture."""
-
-    paint: Any
-    side: float = 1.0  # of the unit square that the paint's picture fills
-    x: float = 0.0  # of its top-left corner
-    y: float = 0.0
-    turn_deg: float = 0.0
-
-    def draw(self, canvas: Any) -> None:
-        with skia.AutoCanvasRestore(canvas):
-            canvas.translate(self.x, self.y)
-            canvas.rotate(self.turn_deg)
-            canvas.scale(self.side, self.side)
-            canvas.drawPaint(self.paint)
-
-
-def picture_paint(picture: Any, repeats: bool = True) -> Any:
-    mode = skia.TileMode.kRepeat if repeats else skia.TileMode.kClamp
-    smooth = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kNearest)
-    placement = skia.Matrix.Scale(1 / picture.width(), -1 / picture.width())
-    return skia.Paint(Shader=picture.makeShader(mode, mode, smooth, placement))
-
-
-def albedo_picture(albedo: Array) -> Any:
-    levels = cv2.cvtColor(cv2.convertScaleAbs(albedo, alpha=255), cv2.COLOR_RGB2RGBA)
-    return skia.Image.fromarray(levels, colorType=skia.kRGBA_8888_ColorType, alphaType=skia.kOpaque_AlphaType)
-
-
 def sheet(size: tuple[int, int]) -> tuple[Array, Any]:
     """Clear premultiplied RGBA, and a surface that draws on it."""
     pixels = np.zeros((size[1], size[0], 4), np.uint8)
@@ -105,6 +77,7 @@ class Artwork:
     layers: list[tuple[Any, Any] | Coat] = field(default_factory=list)  # a path and its paint, or a coat
     patches: list[Patch] = field(default_factory=list)
     raised: float = 0.0  # what is filled from now on casts a shadow so far down
+    outline: Array | None = None  # nothing beyond these points can be seen
 
     def fill(self, path: Any, color: Color) -> None:
         if self.raised:
@@ -130,6 +103,9 @@ class Artwork:
         surface = skia.Surface(pixels, colorType=skia.kRGBA_8888_ColorType, alphaType=skia.kOpaque_AlphaType)
         canvas = surface.getCanvas()
         canvas.clear(brush(self.ground).getColor())
+        if self.outline is not None:
+            corners = project(homography, self.outline)
+            canvas.clipRect(skia.Rect(*(corners.min(axis=0) - 2).tolist(), *(corners.max(axis=0) + 2).tolist()))
         canvas.setMatrix(as_matrix(homography))
         for layer in self.layers:
             layer.draw(canvas) if isinstance(layer, Coat) else canvas.drawPath(*layer)

@@ -1,13 +1,11 @@
 """Soft random masks, for stains, mist, dappled light and the sky."""
 
 from functools import cache
-from typing import Any
 
 import cv2
 import numpy as np
-import skia
 
-from dialforge.art.canvas import Coat, brush, picture_paint
+from dialforge.art.coats import Coat, Texture, mask
 from dialforge.art.textures import noise
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Color
@@ -17,19 +15,15 @@ _KINDS = {"soft": (4, 0.55, -0.3, 0.5), "blotched": (6, 0.8, 0.9, 1.6), "specks"
 
 
 @cache
-def _mask(kind: str) -> Any:
+def _mask(kind: str) -> Texture:
     cells, fade, level, slope = _KINDS[kind]
     field = cv2.resize(
         noise(np.random.RandomState(cells), cells, octaves=5, fade=fade), (256, 256), interpolation=cv2.INTER_AREA
     )
-    levels = (255 * np.clip((field - level) * slope, 0, 1)).astype(np.uint8)
-    return picture_paint(skia.Image.fromarray(levels, colorType=skia.kAlpha_8_ColorType))
+    return mask((field - level) * slope)
 
 
 def cloud(kind: str, color: Color, opacity: float, side: float, stream: Stream) -> Coat:
     """One mask of each kind serves every use, since each shifts and turns it."""
-    paint = skia.Paint(_mask(kind))
-    paint.setColor(brush(color).getColor())
-    paint.setAlphaf(min(1.0, opacity))
     place = (stream.uniform(0, side), stream.uniform(0, side), stream.uniform(0, 360))
-    return Coat(paint, side * stream.uniform(0.8, 1.3), *place)
+    return Coat(_mask(kind), side * stream.uniform(0.8, 1.3), *place, color, opacity)

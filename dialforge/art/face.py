@@ -13,18 +13,20 @@ from dialforge.art.canvas import Artwork, Patch, brush, polar, polygon, repeated
 from dialforge.art.legends import add_legend, add_screw
 from dialforge.art.lettering import Lettering, lettering
 from dialforge.art.ornaments import add_ornament
+from dialforge.art.outlines import outline_points
 from dialforge.art.photo_face import add_photo
 from dialforge.art.surface import add_grain, add_wear
 from dialforge.dial.scale import Scale, is_multiple, multiples
 from dialforge.sampling.style import Band, Face, Marks, Style
 
 _NARROWEST_SQUEEZE = 0.7
+_UNDER_THE_BEZEL = 0.05
 
 
 @lru_cache(maxsize=4)  # the members of a pair mostly share one
 def face_artwork(style: Style) -> Artwork:
     face = style.face
-    art = Artwork(face.ground)
+    art = Artwork(face.ground, outline=outline_points(style.housing.opening, _UNDER_THE_BEZEL))
     if face.photo and style.scale:
         add_photo(art, face, face.photo, style.scale)
         art.patches += _stretches_of_marks(face, style.scale)

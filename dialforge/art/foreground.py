@@ -6,12 +6,14 @@ import skia
 
 from dialforge.art.canvas import brush, polar, polygon
 from dialforge.art.clouds import cloud
+from dialforge.art.coats import Coat, ramp, rings
 from dialforge.sampling.appearance import Film, Obstacle, Shade
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Color, Liquid
 
 _BLACK, _MIST = (0.0, 0.0, 0.0), (0.62, 0.64, 0.66)
 _FAR = 30.0
+_DARKNESS = rings((0.4, 0.65, 1), (0, 0.6, 1))
 
 
 def _soft(paint: Any, blur: float) -> Any:
@@ -20,15 +22,10 @@ def _soft(paint: Any, blur: float) -> Any:
     return blurred
 
 
-def _fade(
-    start: tuple[float, float], end: tuple[float, float], stops: list[tuple[float, Color, float]], repeats: bool = False
-) -> Any:
-    """Each stop is a share of the way, a colour and an opacity."""
-    colors = [brush(color, round(opacity, 2)).getColor() for _, color, opacity in stops]
-    mode = skia.TileMode.kMirror if repeats else skia.TileMode.kClamp
-    return skia.Paint(
-        AntiAlias=True, Shader=skia.GradientShader.MakeLinear([start, end], colors, [stop[0] for stop in stops], mode)
-    )
+def _fade(start: tuple[float, float], end: tuple[float, float], stops: dict[float, Color]) -> Any:
+    """Each stop is at a share of the way."""
+    colors = [brush(color).getColor() for color in stops.values()]
+    return skia.Paint(AntiAlias=True, Shader=skia.GradientShader.MakeLinear([start, end], colors, list(stops)))
 
 
 def paint_shade(canvas: Any, shade: Shade) -> None:
@@ -39,14 +36,15 @@ def paint_shade(canvas: Any, shade: Shade) -> None:
     with skia.AutoCanvasRestore(canvas):
         canvas.rotate(stream.uniform(0, 360))
         start, length = stream.uniform(-0.7, 0.7), shade.softness + stream.uniform(0.2, 0.7)
-        edge = shade.softness / length / 2
-        stops = [(0.5 - edge, _BLACK, 0.0), (0.5 + edge, _BLACK, shade.depth)]
-        canvas.drawPaint(_fade((0, start - length / 2), (0, start + length / 2), stops, shade.kind == "bars"))
+        edge = shade.softness / length / 4
+        # Bars are one edge and its mirror image, over and over.
+        is_barred = shade.kind == "bars"
+        edges = ramp((0.25 - edge, 0.25 + edge, 0.75 - edge, 0.75 + edge), (0, 1, 1, not is_barred), is_barred)
+        Coat(edges, 2 * length, 0, start - length / 2, 90, _BLACK, shade.depth).draw(canvas)
 
 
 def paint_night(canvas: Any, depth: float) -> None:
-    colors = [brush(_BLACK, opacity).getColor() for opacity in (0, round(0.6 * depth, 2), depth)]
-    canvas.drawPaint(skia.Paint(Shader=skia.GradientShader.MakeRadial((0, 0), 2, colors, [0.4, 0.65, 1])))
+    Coat(_DARKNESS, 4, -2, 2, opacity=depth).draw(canvas)
 
 
 def paint_liquid(canvas: Any, liquid: Liquid) -> None:
@@ -89,7 +87,7 @@ def paint_obstacle(canvas: Any, one: Obstacle) -> None:
     stream, y, half = Stream("obstacle", one.seed), one.distance, one.width / 2
     red, green, blue = one.color
     dark, light = (0.3 * red, 0.3 * green, 0.3 * blue), (1.4 * red + 0.03, 1.4 * green + 0.03, 1.4 * blue + 0.03)
-    rounded = [(0.0, dark, 1.0), (0.6, light, 1.0), (1.0, dark, 1.0)]
+    rounded = {0.0: dark, 0.6: light, 1.0: dark}
     with skia.AutoCanvasRestore(canvas):
         canvas.rotate(one.turn_deg)
         if one.kind == "bar":

@@ -1,12 +1,12 @@
 """A photographed face, with its needle painted out."""
 
 from functools import lru_cache
-from typing import Any
 
 import cv2
 import numpy as np
 
-from dialforge.art.canvas import Artwork, Coat, albedo_picture, picture_paint, polar
+from dialforge.art.canvas import Artwork, polar
+from dialforge.art.coats import Coat, Texture, picture
 from dialforge.dial.scale import Scale
 from dialforge.sampling.rectified import GRID, REACH, colors_at, on_scale, rectified, texels
 from dialforge.sampling.style import Color, Face, FacePhoto
@@ -21,7 +21,7 @@ def add_photo(art: Artwork, face: Face, photo: FacePhoto, scale: Scale) -> None:
 
 
 @lru_cache(maxsize=2)
-def _bare_face(photo: FacePhoto, scale: Scale, ground: Color, rim: float) -> Any:
+def _bare_face(photo: FacePhoto, scale: Scale, ground: Color, rim: float) -> Texture:
     seen = rectified(photo.file, photo.homography, scale.start_deg, scale.sweep_deg)
     radii = np.hypot(GRID[..., 0], GRID[..., 1])
     is_needle = (
@@ -53,4 +53,4 @@ def _bare_face(photo: FacePhoto, scale: Scale, ground: Color, rim: float) -> Any
         # Its own case was not round, so all but the scale's sector may be something else.
         is_face &= on_scale(scale.start_deg, scale.sweep_deg, _BESIDE_THE_SCALE_DEG)
     share = cv2.GaussianBlur(is_face.astype(np.float32), (0, 0), 3)[..., None]
-    return picture_paint(albedo_picture(face * share + np.array(ground, np.float32) * (1 - share)), repeats=False)
+    return picture(face * share + np.array(ground, np.float32) * (1 - share), repeats=False)

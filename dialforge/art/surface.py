@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 import cv2
-import skia
 
 from dialforge.arrays import Array
-from dialforge.art.canvas import Artwork, Coat, albedo_picture, brush, picture_paint, polar, polygon
+from dialforge.art.canvas import Artwork, brush, polar, polygon
 from dialforge.art.clouds import cloud
+from dialforge.art.coats import Coat, Texture, picture, rings
 from dialforge.art.textures import colored, layers
 from dialforge.sampling.stream import Stream
 from dialforge.sampling.style import Face, Material, Pattern, Wear
 
 _GRIME, _DUST, _RUST = (0.1, 0.07, 0.035), (0.3, 0.26, 0.2), (0.25, 0.07, 0.015)
 _GRAIN_SIDE = 256
+_RIM = rings((0.55, 1), (0, 1))
 
 
 @lru_cache(maxsize=32)
@@ -25,8 +25,8 @@ def _small_layers(pattern: Pattern, seed: int) -> tuple[Array, ...]:
 
 
 @lru_cache(maxsize=16)
-def _grain(material: Material) -> Any:
-    return picture_paint(albedo_picture(colored(material, *_small_layers(material.pattern, material.seed))))
+def _grain(material: Material) -> Texture:
+    return picture(colored(material, *_small_layers(material.pattern, material.seed)))
 
 
 def add_grain(art: Artwork, material: Material) -> None:
@@ -44,8 +44,7 @@ def add_wear(art: Artwork, face: Face, wear: Wear) -> None:
         strength = wear.dirt * (1 if is_light else 0.3)
         art.layers.append(cloud("soft", dirt, 0.6 * strength, 4, stream))
         art.layers.append(cloud("specks", dirt, 0.9 * strength, 3, stream))
-        rim = [brush(dirt, opacity).getColor() for opacity in (0, round(0.6 * strength, 2))]
-        art.layers.append(Coat(skia.Paint(Shader=skia.GradientShader.MakeRadial((0, 0.1), 1.1, rim, [0.55, 1]))))
+        art.layers.append(Coat(_RIM, 2.2, -1.1, 1.2, color=dirt, opacity=0.6 * strength))
     if wear.rust:
         art.layers.append(cloud("blotched", _RUST, 0.25 + 0.65 * wear.rust, 4.5, stream))
     for _ in range(round(14 * wear.scratches)):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import cv2
+import numpy as np
 
 from dialforge.arrays import Array
 from dialforge.art.canvas import Artwork
@@ -26,6 +26,10 @@ class Drawing:
     pointers: Coverage
     relief: Relief
     to_relief: Array  # 2x3, from the picture's pixels to the relief's
+    hidden: Array | None = None  # 1 where something that was not traced hides the picture
+
+    def hidden_pixels(self) -> Array:
+        return np.zeros(self.camera.size[::-1], np.uint8) if self.hidden is None else self.hidden
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +37,6 @@ class Frame:
     radiance: Array  # linear RGB before camera effects; white paper on the face is about 1
     drawing: Drawing
     gaps: Array | None = None  # in an open setting: the share of each pixel that is left to the backdrop
-
-
-def resampled(source: Array, to_source: Array, size: tuple[int, int]) -> Array:
-    """Through a 2x3 map between pictures whose first pixel's centre is (0.5, 0.5)."""
-    matrix = to_source.copy()
-    matrix[:, 2] += to_source[:, :2].sum(axis=1) / 2 - 0.5
-    return cv2.warpAffine(
-        source, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
-    )
 
 
 class Renderer(Protocol):

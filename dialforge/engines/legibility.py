@@ -82,7 +82,14 @@ def _flaws(spec: Spec, drawing: Drawing, image: Array) -> list[Flaw]:
     quads = drawing.camera.project_face(np.stack([x + across * cos + up * sin, y + up * cos - across * sin], axis=-1))
     ground, ink = (255 * float(LUMINANCE @ color) for color in (face.ground, face.ink))
     measures = _measure(
-        quads, image, drawing.albedo, drawing.pointers.slot, drawing.relief.cover, drawing.to_relief, ground
+        quads,
+        image,
+        drawing.albedo,
+        drawing.pointers.slot,
+        drawing.hidden_pixels(),
+        drawing.relief.cover,
+        drawing.to_relief,
+        ground,
     )
 
     blur = blur_radius_px(spec.appearance.blur, spec.size)
@@ -104,7 +111,14 @@ def _flaws(spec: Spec, drawing: Drawing, image: Array) -> list[Flaw]:
 
 @kernel
 def _measure(
-    quads: Array, image: Array, albedo: Array, pointers: Array, cover: Array, to_cover: Array, ground: float
+    quads: Array,
+    image: Array,
+    albedo: Array,
+    pointers: Array,
+    is_hidden: Array,
+    cover: Array,
+    to_cover: Array,
+    ground: float,
 ) -> Array:
     """For each quad: its width and height in pixels; the shares of its ink that solids and that pointers hide;
     and the slope and correlation of the picture's brightness against the print's."""
@@ -137,7 +151,7 @@ def _measure(
                 ink += abs(printed - ground)
                 cover_x = min(int(to_cover[0, 0] * x + to_cover[0, 1] * y + to_cover[0, 2]), cover.shape[1] - 1)
                 cover_y = min(int(to_cover[1, 0] * x + to_cover[1, 1] * y + to_cover[1, 2]), cover.shape[0] - 1)
-                if cover[cover_y, cover_x] < 0.5:
+                if is_hidden[row, column] or cover[cover_y, cover_x] < 0.5:
                     hidden += abs(printed - ground)
                 elif pointers[row, column]:
                     overlapped += abs(printed - ground)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.engines.geometry.camera import Camera, bezel_hull, box_around
 from dialforge.engines.photo import Layout, distorted, turn
+from dialforge.engines.resampling import resampled
 from dialforge.projection import project
 from dialforge.sampling.appearance import Lens
 from dialforge.sampling.style import Housing
@@ -69,14 +69,7 @@ class LensView:
         return cv2.fillPoly(np.ones(self.size[::-1], np.uint8), [corners], (0,))
 
     def apply(self, picture: Array) -> Array:
-        places = _pixel_centres(self.size)
-        if self.distortion:
-            k, x, y = self.distortion
-            across, down = (places[..., 0] - np.float32(x)), (places[..., 1] - np.float32(y))
-            factor = 1 / (1 + np.float32(k) * (across * across + down * down))
-            places = cv2.merge([across * factor + np.float32(x), down * factor + np.float32(y)])
-        sources = cv2.perspectiveTransform(places, np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]]) @ self.to_plain)
-        return cv2.remap(picture, sources, np.zeros(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        return resampled(picture, self.to_plain, self.distortion)
 
 
 def _window(lens: Lens, size: tuple[int, int], dial: tuple[float, ...]) -> tuple[Array, Array]:
@@ -85,8 +78,3 @@ def _window(lens: Lens, size: tuple[int, int], dial: tuple[float, ...]) -> tuple
     start = np.where(crop < 0, np.clip(near - crop * (far - near), 0, (1 - _LEAST_WINDOW) * whole), 0)
     end = np.where(crop > 0, np.clip(far - crop * (far - near), _LEAST_WINDOW * whole, whole), whole)
     return start, end
-
-
-@lru_cache(maxsize=2)
-def _pixel_centres(size: tuple[int, int]) -> Array:
-    return np.stack(np.meshgrid(*(np.arange(0.5, side, dtype=np.float32) for side in size)), axis=-1)

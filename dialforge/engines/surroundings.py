@@ -1,5 +1,7 @@
 """Add to a frame what neither renderer traces: its backdrop, cast shadows, the glass's film, and obstacles."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +14,8 @@ from dialforge.art import foreground
 from dialforge.art.backdrops import paint_backdrop
 from dialforge.art.canvas import as_matrix, polygon, sheet
 from dialforge.art.outlines import extent_of, outline_points
-from dialforge.engines.frame import Drawing, Frame, resampled
+from dialforge.engines.frame import Drawing, Frame
 from dialforge.engines.geometry.camera import Camera
-from dialforge.engines.geometry.relief import HEIGHT_DETAIL, Relief
 from dialforge.engines.photo import Layout
 from dialforge.sampling.spec import Spec
 
@@ -24,42 +25,59 @@ _OPAQUE = 128
 def add_surroundings(spec: Spec, frame: Frame) -> Array | None:
     """It changes the frame's radiance. The result is 1 where an obstacle is, if there are any."""
     look, style, camera = spec.appearance, spec.style, frame.drawing.camera
-    if look.shade or look.light.night or look.film or style.liquid:
-        pixels, surface = sheet(spec.size)
-        _paint_on_the_dial(surface.getCanvas(), spec, camera)
-        _lay_over(frame.radiance.reshape(-1, 3), pixels.reshape(-1, 4))
+    if look.shade or look.light.night:
+        with _sheet_over(frame) as (_, canvas):
+            canvas.setMatrix(_facing_the_camera(spec, camera))
+            _paint_shadows(canvas, spec)
+    if style.housing.glass and (look.film or style.liquid):
+        with _sheet_over(frame) as (_, canvas):
+            canvas.setMatrix(as_matrix(Layout(camera.matrix, ()).homography(style.housing.glass.height)))
+            _paint_on_the_glass(canvas, spec)
     if look.backdrop and frame.gaps is not None:
         brightness = np.float32(
             (1 - look.light.night) * (1 - style.housing.glow * (not style.housing.bezel_material.unlit))
         )
         # Blown-out white would eat into the case's edge, and leave it jagged.
-        shown = brightness * frame.gaps ** (3 if look.backdrop.kind == "white" else 1)
-        cv2.accumulateProduct(paint_backdrop(look.backdrop, spec.size), cv2.merge([shown] * 3), frame.radiance)
+        is_white = look.backdrop.kind == "white"
+        shown = frame.gaps * frame.gaps * frame.gaps if is_white else frame.gaps
+        _fill_gaps(frame.radiance.ravel(), paint_backdrop(look.backdrop, spec.size).ravel(), shown.ravel(), brightness)
     if not look.obstacles:
         return None
-    pixels, surface = sheet(spec.size)
-    canvas = surface.getCanvas()
-    canvas.setMatrix(_facing_the_camera(spec, camera))
-    for obstacle in look.obstacles:
-        foreground.paint_obstacle(canvas, obstacle)
-    _lay_over(frame.radiance.reshape(-1, 3), pixels.reshape(-1, 4))
+    with _sheet_over(frame) as (pixels, canvas):
+        canvas.setMatrix(_facing_the_camera(spec, camera))
+        for obstacle in look.obstacles:
+            foreground.paint_obstacle(canvas, obstacle)
     return (pixels[..., 3] >= _OPAQUE).astype(np.uint8)
 
 
-def _paint_on_the_dial(canvas: Any, spec: Spec, camera: Camera) -> None:
-    look, housing = spec.appearance, spec.style.housing
-    canvas.setMatrix(_facing_the_camera(spec, camera))
+@contextmanager
+def _sheet_over(frame: Frame) -> Iterator[tuple[Array, Any]]:
+    """Clear pixels and their canvas. What is painted on them ends up over the frame."""
+    pixels, surface = sheet(frame.drawing.camera.size)
+    yield pixels, surface.getCanvas()
+    _lay_over(frame.radiance.reshape(-1, 3), pixels.reshape(-1, 4))
+
+
+def _paint_shadows(canvas: Any, spec: Spec) -> None:
+    look = spec.appearance
     if look.shade:
-        foreground.paint_shade(canvas, replace(look.shade, depth=look.shade.depth * (1 - housing.glow)))
+        foreground.paint_shade(canvas, replace(look.shade, depth=look.shade.depth * (1 - spec.style.housing.glow)))
     if look.light.night:
         foreground.paint_night(canvas, look.light.night)
-    if housing.glass:
-        canvas.setMatrix(as_matrix(Layout(camera.matrix, ()).homography(housing.glass.height)))
-        canvas.clipPath(polygon(outline_points(housing.opening)[::2].tolist()), True)
-        if spec.style.liquid:
-            foreground.paint_liquid(canvas, spec.style.liquid)
-        if look.film:
-            foreground.paint_film(canvas, look.film)
+
+
+def _paint_on_the_glass(canvas: Any, spec: Spec) -> None:
+    glass = polygon(outline_points(spec.style.housing.opening)[::2].tolist())
+    canvas.save()
+    canvas.clipRect(glass.getBounds().makeOutset(0.05, 0.05))
+    if spec.style.liquid:
+        foreground.paint_liquid(canvas, spec.style.liquid)
+    if spec.appearance.film:
+        foreground.paint_film(canvas, spec.appearance.film)
+    # Coats heed only the box around a clip, so what lies beyond the glass is wiped off afterwards.
+    canvas.restore()
+    glass.toggleInverseFillType()
+    canvas.drawPath(glass, skia.Paint(AntiAlias=True, BlendMode=skia.BlendMode.kClear))
 
 
 def _facing_the_camera(spec: Spec, camera: Camera) -> Any:
@@ -71,18 +89,18 @@ def _facing_the_camera(spec: Spec, camera: Camera) -> Any:
 
 
 def share_covered(drawing: Drawing, mask: Array) -> float:
-    face = resampled(drawing.relief.cover, drawing.to_relief, drawing.camera.size)
+    to_relief = drawing.to_relief.copy()
+    to_relief[:, 2] += to_relief[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV's first pixel has its centre at 0
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    face = cv2.warpAffine(drawing.relief.cover, to_relief, drawing.camera.size, flags=flags)
     return round(float((face * mask).sum() / max(1.0, face.sum())), 4)
 
 
-def with_hidden(drawing: Drawing, mask: Array) -> Drawing:
-    """As if a tall solid stood wherever the mask is 1."""
-    (width, height), relief, to_relief = drawing.camera.size, drawing.relief, drawing.to_relief
-    cover = resampled(relief.cover, to_relief, (width, height)) * (1 - mask)
-    fine = (width * HEIGHT_DETAIL, height * HEIGHT_DETAIL)
-    heights = resampled(relief.height, to_relief * (1, 1, HEIGHT_DETAIL), fine)
-    heights = cv2.max(heights, cv2.resize(mask * np.uint8(255), fine, interpolation=cv2.INTER_NEAREST))
-    return replace(drawing, relief=Relief(cover, heights), to_relief=np.eye(2, 3))
+@kernel
+def _fill_gaps(radiance: Array, backdrop: Array, gaps: Array, brightness: np.float32) -> None:
+    for pixel in range(len(gaps)):
+        for channel in range(3):
+            radiance[3 * pixel + channel] += brightness * gaps[pixel] * backdrop[3 * pixel + channel]
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The Blender engines: a renderer's light, then the camera."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,7 +13,7 @@ from dialforge.engines.geometry.coverage import Coverage
 from dialforge.engines.legibility import judge
 from dialforge.engines.lens import LensView
 from dialforge.engines.photo import ExactEngine, Layout, Photo, Sketch
-from dialforge.engines.surroundings import add_surroundings, share_covered, with_hidden
+from dialforge.engines.surroundings import add_surroundings, share_covered
 from dialforge.errors import InputError
 from dialforge.sampling.spec import Spec
 
@@ -26,30 +27,30 @@ class TracedEngine(ExactEngine):
 
     def sketch(self, spec: Spec) -> Sketch:
         """Without its lens."""
-        pixels, drawing, obstacles = self._developed(spec)
-        drawing = drawing if obstacles is None else with_hidden(drawing, obstacles)
+        pixels, drawing = self._developed(spec)
         return Sketch(
             pixels, _plain_layout(spec, drawing), partial(judge, spec, drawing), partial(_matte, drawing.pointers)
         )
 
     def photograph(self, spec: Spec) -> Photo:
         """It is judged before the lens, which only ever enlarges it, with what the lens cuts off counted as hidden."""
-        pixels, drawing, hidden = self._developed(spec)
-        layout, occlusion = _plain_layout(spec, drawing), 0.0 if hidden is None else share_covered(drawing, hidden)
+        pixels, drawing = self._developed(spec)
+        layout = _plain_layout(spec, drawing)
+        occlusion = 0.0 if drawing.hidden is None else share_covered(drawing, drawing.hidden)
         view = spec.appearance.lens and LensView.of(spec.appearance.lens, spec.size, layout.box)
         if view and not view.holds(layout.box):
-            hidden = view.left_out() if hidden is None else hidden | view.left_out()
-        verdict = judge(spec, drawing if hidden is None else with_hidden(drawing, hidden), pixels)
+            drawing = replace(drawing, hidden=drawing.hidden_pixels() | view.left_out())
+        verdict = judge(spec, drawing, pixels)
         if view:
             pixels, layout = view.apply(pixels), view.layout(drawing.camera, spec.style.housing)
         return Photo(pixels, layout, verdict, occlusion=occlusion)
 
-    def _developed(self, spec: Spec) -> tuple[Array, Drawing, Array | None]:
+    def _developed(self, spec: Spec) -> tuple[Array, Drawing]:
         if spec.is_flat:
             raise InputError("This Spec is a flat drawing, which Blender cannot build. Use the synclock engine.")
         frame = self.renderer.render(spec)
         obstacles = add_surroundings(spec, frame)
-        return develop(frame.radiance, spec.appearance), frame.drawing, obstacles
+        return develop(frame.radiance, spec.appearance), replace(frame.drawing, hidden=obstacles)
 
 
 def _plain_layout(spec: Spec, drawing: Drawing) -> Layout:

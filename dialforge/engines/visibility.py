@@ -38,6 +38,7 @@ def look_at_pointers(spec: Spec, drawing: Drawing, image: Array) -> list[Pointer
             image,
             drawing.pointers.slot,
             owners != index,
+            drawing.hidden_pixels(),
             drawing.relief.height,
             drawing.to_relief,
             pointer.height * HEIGHT_LEVELS,
@@ -86,6 +87,7 @@ def _judge(
     image: Array,
     slot: Array,
     is_other: Array,
+    hidden: Array,
     relief: Array,
     to_relief: Array,
     height: float,
@@ -98,7 +100,7 @@ def _judge(
     scale = margin / max(math.hypot(along_x, along_y), 1e-6)
     for probe in range(len(points)):
         x, y = points[probe, 0]
-        if not (1 <= x < columns - 1 and 1 <= y < rows - 1):
+        if not (1 <= x < columns - 1 and 1 <= y < rows - 1) or hidden[int(y), int(x)]:
             verdicts[probe] = HIDDEN
             continue
         relief_x = (to_relief[0, 0] * x + to_relief[0, 1] * y + to_relief[0, 2]) * HEIGHT_DETAIL
