@@ -59,6 +59,16 @@ def test_a_washed_out_unit_fails_though_the_needle_shows():
     assert judge(spec, frame.drawing, develop(frame.radiance, spec.appearance)).fault.startswith("unit")
 
 
+def test_a_faint_needle_fails_only_beside_a_bold_set_point():
+    spec = easy("gauge_clean")
+    face = replace(spec.style.face, ground=(0.8,) * 3, ink=(0.01,) * 3, bands=())
+    grey = replace(spec.style.pointers[0], material=Material((0.35,) * 3, unlit=True), width=0.08)
+    decoy = replace(grey, role="decoy", material=Material((0.0,) * 3, unlit=True), height=0.008)
+    spec = replace(spec, state=spec.style.scale.readings()[2])
+    for pointers, fault in (((grey,), None), ((decoy, grey), "needle outshone by the set point")):
+        assert verdict(replace(spec, style=replace(spec.style, face=face, pointers=pointers))).fault == fault
+
+
 @BOTH
 def test_a_dial_that_is_too_far_fails(recipe):
     spec = easy(recipe)

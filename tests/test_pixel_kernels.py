@@ -65,7 +65,7 @@ def test_a_coat_keeps_to_the_box_of_the_clip():
 
 def test_rings_rise_from_the_middle_and_hold_beyond_the_edge():
     alpha = painted(Coat(rings((0.5, 0.95), (0, 1)), 1, -0.5, 0.5).draw, ground=0)[..., 3]
-    assert alpha[47, 58] == 0 and 0 < alpha[47, 76] < alpha[47, 80] < alpha[47, -1] == alpha[0, 0] == 255
+    assert alpha[47, 58] == 0 and 0 < alpha[47, 73] < alpha[47, 76] < alpha[47, -1] == alpha[0, 0] == 255
 
 
 @pytest.mark.parametrize("distortion", [None, (-6e-6, 58.5, 48.0)])

@@ -18,6 +18,7 @@ _LEAST_CONTRAST = 20.0  # of 255, between ink and ground
 _LEAST_LIKENESS = 0.55  # correlation of the picture with the print that should be there
 _LEAST_DETAIL_PX = 2.5  # across a character, or from one mark to the next
 _LEAST_TEXT_PX = 4.8
+_LEAST_BESIDE_A_DECOY = 0.55  # of its contrast: anything fainter, and the decoy is taken for the needle
 _MOST_HIDDEN = 0.3
 _MOST_OVERLAPPED = 0.3
 _UPRIGHT_DEG = 10
@@ -36,6 +37,9 @@ def judge(spec: Spec, drawing: Drawing, image: Array) -> Verdict:
     for pointer, sight in zip(spec.style.pointers, sights, strict=True):
         if pointer.role in READ_ROLES and not (sight.visibility >= LEAST_VISIBILITY and sight.tip_shows):
             return Verdict(visibilities, f"{pointer.name} {_HIDDEN if sight.is_hidden else _FAINT}")
+    contrasts = {pointer.role: sight.contrast for pointer, sight in zip(spec.style.pointers, sights, strict=True)}
+    if 0 < contrasts.get("needle", 0) < _LEAST_BESIDE_A_DECOY * contrasts.get("decoy", 0):
+        return Verdict(visibilities, "needle outshone by the set point")
     flaws = list(zip(drawing.artwork.patches, _flaws(spec, drawing, image), strict=True))
     return Verdict(visibilities, _gauge_fault(spec, flaws) if spec.style.scale else _clock_fault(spec, flaws))
 

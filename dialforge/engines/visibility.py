@@ -22,6 +22,7 @@ class PointerSight(NamedTuple):
     visibility: float  # the share of its length that stands out from what is beside it
     tip_shows: bool
     is_hidden: bool  # some of it is behind a solid or outside the picture, rather than just faint
+    contrast: float  # with what is beside it, of 255, on average over the stretches that show
 
 
 def look_at_pointers(spec: Spec, drawing: Drawing, image: Array) -> list[PointerSight]:
@@ -33,7 +34,7 @@ def look_at_pointers(spec: Spec, drawing: Drawing, image: Array) -> list[Pointer
     for index, (pointer, pieces) in enumerate(zip(spec.style.pointers, drawing.movement.pieces, strict=True)):
         points = _probe_points(np.concatenate(pieces), _PROBES * pointer.length, *direction(spec.angle_of(pointer)))
         points[..., 2] = pointer.height
-        verdicts = _judge(
+        judged, contrasts = _judge(
             drawing.camera.project(points),
             image,
             drawing.pointers.slot,
@@ -44,11 +45,13 @@ def look_at_pointers(spec: Spec, drawing: Drawing, image: Array) -> list[Pointer
             pointer.height * HEIGHT_LEVELS,
             margin,
             threshold,
-        ).tolist()
+        )
+        verdicts = judged.tolist()
         counted = [verdict for verdict in verdicts if verdict != OVERLAPPED]
         seen = counted.count(SEEN) / len(counted) if len(counted) >= 3 else 1 - verdicts.count(HIDDEN) / len(verdicts)
         tip_shows = verdicts[-1] != HIDDEN and not {SEEN, OVERLAPPED}.isdisjoint(verdicts[-_TIP_PROBES:])
-        sights.append(PointerSight(round(seen, 4), tip_shows, HIDDEN in verdicts))
+        contrast = float(contrasts[judged == SEEN].sum()) / max(1, verdicts.count(SEEN))
+        sights.append(PointerSight(round(seen, 4), tip_shows, HIDDEN in verdicts, contrast))
     return sights
 
 
@@ -93,9 +96,9 @@ def _judge(
     height: float,
     margin: float,
     threshold: float,
-) -> Array:
+) -> tuple[Array, Array]:
     rows, columns = slot.shape
-    verdicts = np.full(len(points), OVERLAPPED)
+    verdicts, contrasts = np.full(len(points), OVERLAPPED), np.zeros(len(points))
     along_x, along_y = points[-1, 0] - points[0, 0]
     scale = margin / max(math.hypot(along_x, along_y), 1e-6)
     for probe in range(len(points)):
@@ -114,10 +117,11 @@ def _judge(
             beside_x = min(max(points[probe, edge, 0] - side * along_y * scale, 1), columns - 1.001)
             beside_y = min(max(points[probe, edge, 1] + side * along_x * scale, 1), rows - 1.001)
             occupant = slot[int(beside_y), int(beside_x)]
-            if verdicts[probe] == SEEN or (occupant and is_other[occupant - 1]):
+            if occupant and is_other[occupant - 1]:
                 continue
             squared = 0.0
             for channel, weight in enumerate((0.3, 0.59, 0.11)):
                 squared += weight * (_level(image, x, y, channel) - _level(image, beside_x, beside_y, channel)) ** 2
-            verdicts[probe] = SEEN if squared >= threshold**2 else FAINT
-    return verdicts
+            contrasts[probe] = max(contrasts[probe], math.sqrt(squared))
+            verdicts[probe] = SEEN if contrasts[probe] >= threshold else FAINT
+    return verdicts, contrasts
