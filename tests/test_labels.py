@@ -97,7 +97,7 @@ def pointer_errors(row, is_ornate=False):
 
 
 # A path-traced frame takes a quarter of a minute, so ALL_VIEWS=1 asks for the rest of them.
-TRACED = list(VIEWS) if os.environ.get("ALL_VIEWS") else ["clock at 60"]
+TRACED = list(VIEWS | FAMILIES) if os.environ.get("ALL_VIEWS") else ["clock at 60"]
 
 
 @pytest.mark.parametrize(
