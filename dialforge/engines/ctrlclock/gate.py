@@ -13,6 +13,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.art.profile import half_widths
 from dialforge.engines.photo import BRIGHTNESS, Layout, colors_at, turn
+from dialforge.projection import project
 from dialforge.sampling.style import READ_ROLES, Pointer
 
 Claim = tuple[Pointer, float]  # a pointer and the angle at which it should be
@@ -140,8 +141,7 @@ class _Scanner(NamedTuple):
         clear = np.ones(points.shape[:3], bool)
         for pointer, angle in claims:
             to_own = np.linalg.solve(self.layout.homography(pointer.height), self.layout.homography(height))
-            mapped = cv2.perspectiveTransform(points.reshape(-1, 1, 2), to_own).reshape(points.shape)
-            across, ahead = np.moveaxis(mapped @ turn(-angle), -1, 0)
+            across, ahead = np.moveaxis(project(to_own, points) @ turn(-angle), -1, 0)
             reach = half_widths(pointer, ahead)
             clear &= (reach == 0) | (np.abs(across) > reach + by_px * self.pixel)
         return clear

@@ -11,6 +11,7 @@ import numpy as np
 from dialforge.arrays import Array
 from dialforge.engines.photo import Layout
 from dialforge.engines.synclock.shapes import CIRCLE, body_outline, mark_quads, numeral_contours, pointer_polygons
+from dialforge.projection import project
 from dialforge.sampling.appearance import Flat
 from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Color
@@ -36,8 +37,8 @@ class _Projector:
         self.spill = _SPILL_PX * _UNIT / math.sqrt(abs(cv2.determinant(self._to_fixed)))
 
     def fixed(self, points: Array) -> Array:
-        projected = cv2.perspectiveTransform(points.reshape(-1, 1, 2), self._to_fixed)
-        return np.rint(projected).astype(np.int32).reshape(points.shape)
+        fixed: Array = np.rint(project(self._to_fixed, points)).astype(np.int32)
+        return fixed
 
     def convex(self, shapes: Array, ink: Ink) -> Fill:
         return Fill(cv2.fillConvexPoly, self.fixed(shapes), ink)
