@@ -13,6 +13,7 @@ def kernel(function: _Function) -> _Function:
     """Compile with Numba on first use, and keep the machine code on disk for later processes.
 
     Index an array for its rows. Numba takes unpacked ones for strided, and does not vectorise loops over them.
+    Call only kernels of the same file, since a change to another file does not renew the machine code.
     """
     import numba
 

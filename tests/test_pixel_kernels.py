@@ -82,3 +82,8 @@ def test_resampling_is_opencvs_cubic_remap(distortion, zoom):
     error = np.abs(resampled(source, to_source, distortion).astype(int) - expected)
     assert error.max() <= 4 and error.mean() < 0.5
     assert (resampled(source, np.eye(3), None) == source).all()
+
+
+@pytest.mark.parametrize("entry", [np.nan, 0, 1e30])
+def test_resampling_never_reads_outside_the_picture(entry):
+    assert (resampled(np.full((9, 7, 3), 77, np.uint8), np.full((3, 3), entry), None) == 77).all()

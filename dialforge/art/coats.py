@@ -72,7 +72,7 @@ class Coat(NamedTuple):
         if box.isEmpty() or not placed.invert(inverse) or not canvas.peekPixels(pixmap):
             return
         to_texels = np.reshape(inverse.get9(), (3, 3))
-        depth = to_texels[2] @ ((box.left() + box.right()) / 2, (box.top() + box.bottom()) / 2, 1)
+        depth = to_texels[2] @ ((box.left() + box.right()) / 2, (box.top() + box.bottom()) / 2, 1) or 1.0
         texels_a_pixel = math.sqrt(abs(np.linalg.det(to_texels) / depth**3))
         halvings = min(int(math.log2(max(1.0, 1.2 * texels_a_pixel))), self.texture.width.bit_length() - 1)
         to_texels[:2] /= 1 << halvings
@@ -102,12 +102,10 @@ def _lay(
 ) -> None:
     """A row at a time in short plain loops, because those are what the compiler turns into vector code."""
     left, top, right, bottom = box
-    x, y = np.empty(right - left, _F), np.empty(right - left, _F)
     columns, rows = np.empty((3, right - left), _U), np.empty((3, right - left), _U)
     for row in range(top, bottom):
-        locate_row(x, y, to_texels, left, row)
-        _neighbours(columns[0], columns[1], columns[2], x, texels.shape[1], repeats)
-        _neighbours(rows[0], rows[1], rows[2], y, texels.shape[0], repeats)
+        for axis, out in enumerate((columns, rows)):
+            _neighbours(out, to_texels[axis], to_texels[2], left, row, texels.shape[1 - axis], repeats)
         if is_mask:
             _tint(pixels[row][left:right], texels, columns, rows, color, opacity)
         else:
@@ -115,28 +113,19 @@ def _lay(
 
 
 @kernel
-def locate_row(u: Array, v: Array, homography: Array, first: int, row: int) -> None:
-    """Where the centres of a row's pixels fall, from its `first` on."""
-    x, y = _F(first + 0.5), _F(row + 0.5)
-    start_u = homography[0, 0] * x + homography[0, 1] * y + homography[0, 2]
-    start_v = homography[1, 0] * x + homography[1, 1] * y + homography[1, 2]
-    start_w = homography[2, 0] * x + homography[2, 1] * y + homography[2, 2]
-    step_u, step_v, step_w = homography[0, 0], homography[1, 0], homography[2, 0]
-    for column in range(len(u)):
-        step = _F(np.int32(column))
-        depth = _F(1) / max(start_w + step_w * step, _F(1e-6))
-        u[column], v[column] = (start_u + step_u * step) * depth, (start_v + step_v * step) * depth
-
-
-@kernel
-def _neighbours(before: Array, after: Array, share: Array, places: Array, count: int, repeats: bool) -> None:
-    """The texels on either side of each place, and how far it is towards the second, out of 256."""
+def _neighbours(out: Array, along: Array, depth: Array, left: int, row: int, count: int, repeats: bool) -> None:
+    """On one axis: the texels on either side of each pixel, and how far it is towards the second, out of 256."""
+    before, after, share, x, y = out[0], out[1], out[2], _F(left + 0.5), _F(row + 0.5)
+    start, step = along[0] * x + along[1] * y + along[2], along[0]
+    start_depth, step_depth = depth[0] * x + depth[1] * y + depth[2], depth[0]
     low, high = (_F(-1e6), _F(1e6)) if repeats else (_F(0), _F(count - 1))
     wrap, last = _U(count - 1) if repeats else _U(0xFFFFFFFF), _U(count - 1)
-    for index in range(len(places)):
-        fixed = np.int32(min(max(places[index] - _F(0.5), low), high) * _F(256))
+    for index in range(len(share)):
+        steps = _F(np.int32(index))
+        place = (start + step * steps) / max(start_depth + step_depth * steps, _F(1e-6))
+        fixed = np.int32(min(max(place - _F(0.5), low), high) * _F(256))
         whole = _U(fixed >> 8)
-        before[index], after[index] = _U(whole & wrap), min(_U(_U(whole + _U(1)) & wrap), last)
+        before[index], after[index] = min(_U(whole & wrap), last), min(_U(_U(whole + _U(1)) & wrap), last)
         share[index] = _U(fixed & 255)
 
 

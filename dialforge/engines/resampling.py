@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 
 from dialforge.arrays import Array, kernel
 
-_F = np.float32
+_F, _I = np.float32, np.int32
 _PHASE_BITS = 6
 _PHASES = 1 << _PHASE_BITS  # places between two pixels
 _MARGIN = 4  # a tap reads five and a third pixels, from the one before its own
@@ -90,15 +90,13 @@ def _locate(xs: Array, ys: Array, to_source: Array, distortion: Array, row: int,
     """In phases from the centre of the source's first pixel, and never beyond its last."""
     k, middle_x, middle_y = distortion
     (a, b, c), (d, e, f), (g, h, i) = to_source
-    down, last_x, last_y = _F(row + 0.5) - middle_y, _F(len(xs) - 1), _F(height - 1)
+    down, last_x, last_y = _F(row + 0.5) - middle_y, _I((len(xs) - 1) * _PHASES), _I((height - 1) * _PHASES)
+    half_back = _F(0.5 - _PHASES / 2)  # with a half for rounding
     for column in range(len(xs)):
         across = _F(np.int32(column)) + _F(0.5) - middle_x
         w = _F(1) + k * (across * across + down * down)
         x, y = across + middle_x * w, down + middle_y * w
-        depth = _F(1) / (g * x + h * y + i * w)
-        xs[column] = np.int32(
-            min(max((a * x + b * y + c * w) * depth - _F(0.5), _F(0)), last_x) * _F(_PHASES) + _F(0.5)
-        )
-        ys[column] = np.int32(
-            min(max((d * x + e * y + f * w) * depth - _F(0.5), _F(0)), last_y) * _F(_PHASES) + _F(0.5)
-        )
+        depth = _F(_PHASES) / (g * x + h * y + i * w)
+        # Clamped as whole numbers, which a NaN cannot slip past.
+        xs[column] = min(max(_I((a * x + b * y + c * w) * depth + half_back), _I(0)), last_x)
+        ys[column] = min(max(_I((d * x + e * y + f * w) * depth + half_back), _I(0)), last_y)

@@ -11,7 +11,6 @@ from numba import types
 from numba.extending import intrinsic
 
 from dialforge.arrays import Array, kernel
-from dialforge.art.coats import locate_row
 
 _F = np.float32
 _GAIN, _COVER, _GAPS, _LAYERS = 3, 6, 7, 8
@@ -42,7 +41,7 @@ def light_face(
             first += 1
         while first < stop and line[stop - 1, _COVER] == 0:
             stop -= 1
-        locate_row(u[first:stop], v[first:stop], to_shadows, first, row)
+        _locate_on_face(u[first:stop], v[first:stop], to_shadows, first, row)
         _read_map(key[first:stop], key_shadow, u[first:stop], v[first:stop])
         _read_map(soft[first:stop], soft_shadow, u[first:stop], v[first:stop])
         _light_surround(out[row, :first].ravel(), line[:first].ravel(), colors)
@@ -94,6 +93,19 @@ def _reframe_row(line: Array, layers: Array, to_plate: Array, row: int) -> None:
         _bilinear(
             line, column, layers, int(y) * plate_columns + int(x), plate_columns, x - np.floor(x), y - np.floor(y)
         )
+
+
+@kernel
+def _locate_on_face(u: Array, v: Array, homography: Array, first: int, row: int) -> None:
+    x, y = _F(first + 0.5), _F(row + 0.5)
+    start_u = homography[0, 0] * x + homography[0, 1] * y + homography[0, 2]
+    start_v = homography[1, 0] * x + homography[1, 1] * y + homography[1, 2]
+    start_w = homography[2, 0] * x + homography[2, 1] * y + homography[2, 2]
+    step_u, step_v, step_w = homography[0, 0], homography[1, 0], homography[2, 0]
+    for column in range(len(u)):
+        step = _F(np.int32(column))
+        depth = _F(1) / max(start_w + step_w * step, _F(1e-6))
+        u[column], v[column] = (start_u + step_u * step) * depth, (start_v + step_v * step) * depth
 
 
 @kernel
