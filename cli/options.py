@@ -36,7 +36,7 @@ class Task(Enum):
 RecipeName = Annotated[str, typer.Option("--recipe", metavar="R", help="A recipe file, or a bundled recipe's name.")]
 DatasetFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A dataset folder.")]
 OutFolder = Annotated[
-    Path | None, typer.Option("--out", metavar="DIR", help="A folder, or s3:// or gs://. By default out/<name>.")
+    Path | None, typer.Option("--out", metavar="DIR", help="A folder, or s3:// or gs://. By default one under out/.")
 ]
 Count = Annotated[str | None, typer.Option("--count", metavar="N", help="The number of rows.")]
 Seed = Annotated[str | None, typer.Option("--seed", metavar="S", help="Another seed gives other rows.")]
