@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from dialforge.errors import InputError
+from dialforge.errors import InputError, counted
 from dialforge.files import working_folder
 from dialforge.places import locate
 
@@ -48,7 +48,7 @@ def import_photos(
     for line in run.describe(skipped):
         print(f"Skipped {line}", file=sys.stderr)
     splits = ", ".join(f"{recipe['count']:,} in {recipe['split']}" for recipe in manifest.recipes)
-    print(f"{place}: {manifest.rows:,} photographs ({splits}); {len(skipped):,} rows skipped")
+    print(f"{place}: {counted(manifest.rows, 'photograph')} ({splits}); {counted(len(skipped), 'row')} skipped")
     print(f"  preview   {place / 'preview.jpg'}")
 
 
@@ -82,7 +82,7 @@ def evaluate(
         raise InputError("Give either --model, with --endpoint if a server runs it, or --predictions.")
     if (predictions and (prompt or resolution or processor)) or (endpoint and processor):
         raise InputError("--prompt and --resolution need --model, and --processor a model that runs here.")
-    from dialforge.evaluation.answerers import Answerer, LocalModel, RemoteModel
+    from dialforge.evaluation.answerers import Answerer, LocalModel, RemoteModel, warn_of_unlearnt
     from dialforge.evaluation.cases import Cases
     from dialforge.evaluation.run import Evaluation
     from dialforge.evaluation.workers import Runner
@@ -100,6 +100,7 @@ def evaluate(
         answerer = RemoteModel(Endpoint(endpoint, model, max_tokens, resolution, concurrency, timeout, retries))
     elif not predictions:
         source = find_model(model or "", options.settings("--processor", processor))
+        warn_of_unlearnt(source, cases)
         answerer = LocalModel(source, max_tokens, resolution, batch, Runner(device.value, workers))
     with working_folder(place) as folder:
         evaluation = Evaluation(cases, folder, name, by or (), prompts)
@@ -141,7 +142,7 @@ def probe(
 
 
 def report(
-    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that eval or probe wrote.")],
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that eval, probe or train wrote.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="An .html file.")] = Path("out", "comparison.html"),
 ) -> None:
     """Compare several runs in one report."""

@@ -31,7 +31,7 @@ class Instrument(Enum):
 
 def train(
     method: Annotated[
-        Method, typer.Argument(case_sensitive=False, metavar="METHOD", help="sft, swap-dpo, trisca or reader.")
+        Method, typer.Argument(parser=options.one_of(Method), metavar="METHOD", help="sft, swap-dpo, trisca or reader.")
     ],
     recipe: Annotated[
         str | None,

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from dialforge.errors import DialforgeError, InputError
+from dialforge.errors import DialforgeError, InputError, counted
 from dialforge.version import __version__
 
 from . import judging, learning, options, rendering
@@ -72,7 +72,8 @@ def export(
             dataset, format_name, out, task and task.value, rationale, lambda: progress.advance(Advance(1, 0))
         )
     layouts = f" for {', '.join(tasks)}" if tasks else ""
-    print(f"{out}: {progress.rendered:,} rows{layouts}. {out / 'README.md'} says how to load them.")
+    rows = counted(progress.rendered, f"{dataset.manifest.kind} row" if dataset.roles else "row")
+    print(f"{out}: {rows}{layouts}. {out / 'README.md'} says how to load them.")
 
 
 @app.command()
@@ -129,11 +130,13 @@ def verify(given: options.DatasetFolder) -> None:
     from dialforge.dataset.verify import verify
     from dialforge.places import locate
 
+    from .report import rows_in_shards
+
     findings = verify(folder := locate(given))
     if findings.problems:
         advice = "Run the command that made it again, which redoes bad shards and names any file that must go."
         raise DialforgeError("\n  ".join([f"{folder} does not pass. {advice}", *findings.problems]))
-    print(f"{folder} is whole: {findings.manifest.rows:,} rows in {len(findings.manifest.shards):,} shards.")
+    print(f"{folder} is whole: {rows_in_shards(findings.manifest.rows, len(findings.manifest.shards))}.")
 
 
 app.command("import")(judging.import_photos)

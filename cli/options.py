@@ -1,13 +1,14 @@
 """Options that several commands share. Numbers stay text here, so that they are read as a recipe's are."""
 
 import json
+from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dialforge.errors import InputError
+from dialforge.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from dialforge.factory.execution import Execution
@@ -67,6 +68,18 @@ Processor = Annotated[
     typer.Option(metavar="KEY=VALUE", help="A setting of the model's processor, such as do_image_splitting=false."),
 ]
 ModelDevice = Annotated[Device, typer.Option("--device", case_sensitive=False, help="Where the model runs.")]
+
+
+def one_of(kind: type[Enum]) -> Callable[[str], Enum]:
+    """A parser that points from a wrong choice to the nearest one."""
+    choices = {one.value: one for one in kind}
+
+    def parse(text: str) -> Enum:
+        if (name := text.lower().replace("_", "-")) not in choices:
+            raise typer.BadParameter(f"there is no '{text}'. {suggest(name, choices)}")
+        return choices[name]
+
+    return parse
 
 
 def execution(

@@ -37,7 +37,12 @@ def render(
 
 
 def pairs(
-    kind: Annotated[options.PairKind, typer.Option(case_sensitive=False, help="How the members of a row are related.")],
+    kind: Annotated[
+        options.PairKind,
+        typer.Option(
+            parser=options.one_of(options.PairKind), metavar="K", help="same-state, neighbor, triplet or swap."
+        ),
+    ],
     recipe: options.RecipeName = "clock_combined",
     out: options.OutFolder = None,
     count: options.Count = None,
@@ -54,7 +59,7 @@ def pairs(
     dry_run: options.DryRun = False,
     assignments: options.Assignments = None,
 ) -> None:
-    """Render pairs, triplets or swapped-hand preferences. The name of the dataset is <recipe>_<kind>."""
+    """Render pairs, triplets or swapped-hand preferences, from a recipe and into out/<recipe>_<kind>."""
     from dialforge.factory.jobs import Job
     from dialforge.sampling.recipe_files import load_recipe
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from rich import progress as bars
 from rich.console import Console
 
+from dialforge.errors import counted
 from dialforge.factory.estimate import Estimate, estimate
 from dialforge.factory.execution import Execution
 from dialforge.factory.jobs import Job, Progress
@@ -18,6 +19,10 @@ from dialforge.places import Place, locate
 from dialforge.sampling.pairs import CLOSEST_SWAP
 
 _LOG_EVERY_S = 15
+
+
+def rows_in_shards(rows: int, shards: int) -> str:
+    return f"{counted(rows, 'row')} in {counted(shards, 'shard')}"
 
 
 def _rate(rows_a_second: float) -> str:
@@ -31,7 +36,7 @@ def _status(progress: Progress, seconds: float) -> str:
     if progress.rendered:
         rate = progress.rendered / seconds
         parts += [f"{_rate(rate)}", f"{timedelta(seconds=round((progress.total - done) / rate))} left"]
-    return ", ".join(parts + [f"{progress.bakes} plates baked"] * bool(progress.bakes))
+    return ", ".join(parts + [f"{counted(progress.bakes, 'plate')} baked"] * bool(progress.bakes))
 
 
 class Bar:
@@ -131,33 +136,34 @@ def _estimate_lines(expected: Estimate, folder: Place) -> Iterator[str]:
     megabytes = expected.rows * rates.row_bytes / 1e6
     size = f"{megabytes / 1000:,.1f} GB" if megabytes >= 1000 else f"{megabytes:,.1f} MB"
     plates = f", and {rates.bake_s:.1f} s for each of {expected.plates:,} plates or more" if expected.plates else ""
-    yield f"{folder} would get {expected.rows:,} rows in {expected.shards:,} shards. Nothing was written."
+    yield f"{folder} would get {rows_in_shards(expected.rows, expected.shards)}. Nothing was written."
     yield f"  size      about {size}"
     duration = timedelta(seconds=round(seconds / expected.workers))
-    yield f"  time      about {duration} on {expected.workers} workers ({seconds / 3600:,.2f} worker-hours)"
+    yield f"  time      about {duration} on {counted(expected.workers, 'worker')} ({seconds / 3600:,.2f} worker-hours)"
     yield f"  measured  on this machine: {1000 * rates.row_s:,.1f} ms a row{plates}"
 
 
 def _summary_lines(summary: Summary, folder: Place) -> Iterator[str]:
     manifest, progress = summary.manifest, summary.progress
     megabytes = sum(shard.bytes for shard in manifest.shards) / 1e6
-    yield f"{folder}: {manifest.rows:,} rows in {len(manifest.shards):,} shards, {megabytes:,.1f} MB"
+    yield f"{folder}: {rows_in_shards(manifest.rows, len(manifest.shards))}, {megabytes:,.1f} MB"
     if progress.kept:
-        yield f"  kept      {progress.kept:,} rows from an earlier run"
+        yield f"  kept      {counted(progress.kept, 'row')} from an earlier run"
     if progress.rendered:
         devices = ", ".join(sorted({shard.device for shard in manifest.shards}))
         speed = f"{summary.seconds:.1f} s ({_rate(progress.rendered / summary.seconds)})"
-        yield f"  rendered  {progress.rendered:,} rows in {speed}; workers: {summary.workers}, on {devices}"
+        yield f"  rendered  {counted(progress.rendered, 'row')} in {speed}; workers: {summary.workers}, on {devices}"
         if manifest.distinct_plates:
             yield f"  plates    {manifest.distinct_plates:,} distinct, {progress.bakes:,} baked"
         redrawn = sum(manifest.redrawn.values())
         reasons = "; ".join(f"{count:,} {fault}" for fault, count in list(manifest.redrawn.items())[:3])
         rate = f"{redrawn / (redrawn + manifest.rows):.1%} of all"
-        yield f"  redrawn   {redrawn:,} rejected attempts, {rate}{f' ({reasons})' if reasons else ''}"
+        yield f"  redrawn   {counted(redrawn, 'rejected attempt')}, {rate}{f' ({reasons})' if reasons else ''}"
     if manifest.kind == "swap":
-        yield f"  dropped   {manifest.dropped:,} times whose swap is within {CLOSEST_SWAP} minutes of the truth"
+        times = counted(manifest.dropped, "time")
+        yield f"  dropped   {times} whose swap is within {CLOSEST_SWAP} minutes of the truth"
     if progress.replaced:
-        yield f"  replaced  {progress.replaced:,} lost workers"
+        yield f"  replaced  {counted(progress.replaced, 'lost worker')}"
     yield (
         f"  preview   {folder / 'preview.jpg'}"
         if manifest.complete

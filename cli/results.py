@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from dialforge.errors import counted
 from dialforge.places import Place
 
 if TYPE_CHECKING:
@@ -10,9 +11,10 @@ if TYPE_CHECKING:
     from dialforge.training.run import Outcome
 
 _HEADLINES = {
-    "clock": ("exact", "full_acc", "tol2", "within_interval", "mae_total"),
-    "gauge": ("exact", "within_interval", "within_5pct", "mean_error"),
+    "clock": ("exact", "full_acc", "tol2", "tol5", "within_interval", "mae_total"),
+    "gauge": ("exact", "within_interval", "within_2pct", "within_5pct", "mean_error"),
 }
+_OF_BLANKS = ("declined", "exact")
 
 
 def _figure(key: str, value: float) -> str:
@@ -32,7 +34,7 @@ def evaluation_lines(metrics: dict[str, Any], out: Place) -> Iterator[str]:
     for instrument in (name for name in _HEADLINES if name in metrics):
         table, reasons = metrics[instrument]["overall"], metrics[instrument]["unparsed_reasons"]
         why = f" ({', '.join(f'{count:,} {reason}' for reason, count in reasons.items())})" if reasons else ""
-        yield f"{instrument}: {table['n']:,} samples, {table['unparsed']:,} unparsed{why}"
+        yield f"{instrument}: {counted(table['n'], 'sample')}, {table['unparsed']:,} unparsed{why}"
         for key in (key for key in _HEADLINES[instrument] if table.get(key) is not None):
             constant = table["constant"].get(key)
             yield _line(table, key, "" if constant is None else f"best constant {_figure(key, constant)}")
@@ -41,8 +43,11 @@ def evaluation_lines(metrics: dict[str, Any], out: Place) -> Iterator[str]:
                 yield _line(pairs, key)
         if "failed" in reasons:
             yield "  Failed requests count as wrong. The same command asks them again."
+    if blanks := metrics.get("blanks"):
+        yield f"blanks: {counted(blanks['n'], 'sample')} with no reading"
+        yield from (_line(blanks, key) for key in _OF_BLANKS)
     if metrics["cut_replies"]:
-        yield f"{metrics['cut_replies']:,} replies ran into the limit of --max-tokens."
+        yield f"The limit of --max-tokens cut {metrics['cut_replies']:,} of the replies short."
     yield str(out / "report.html")
 
 
@@ -58,7 +63,7 @@ def probe_lines(results: dict[str, Any], out: Place) -> Iterator[str]:
 def training_lines(outcome: "Outcome", out: Place) -> Iterator[str]:
     if mining := outcome.mining:
         for fate in ("kept", "dropped"):
-            reasons = ", ".join(f"{count:,} {reason}" for reason, count in mining[fate].items())
+            reasons = ", ".join(f"{reason}: {count:,}" for reason, count in mining[fate].items())
             yield f"pairs {fate}: {sum(mining[fate].values()):,}{f' ({reasons})' if reasons else ''}"
     for instrument, keys in (("clock", ("tol5", "full_acc")), ("gauge", ("within_5pct", "within_2pct"))):
         tables = {
@@ -68,6 +73,10 @@ def training_lines(outcome: "Outcome", out: Place) -> Iterator[str]:
         }
         if tables:
             yield from _stage_table(instrument, tables, (*keys, "recall_at_1", "silhouette"))
+    if blanks := {
+        stage: one["metrics"]["blanks"] for stage, one in outcome.results.items() if "blanks" in one["metrics"]
+    }:
+        yield from _stage_table("blanks", blanks, _OF_BLANKS)
     yield from (
         f"{name:<8}{out / path.name}" for name, path in (("model", outcome.model), ("report", outcome.report)) if path
     )
@@ -77,7 +86,8 @@ def _stage_table(title: str, tables: dict[str, dict[str, Any]], keys: tuple[str,
     last = list(tables.values())[-1]
     shown = [key for key in keys if last.get(key) is not None]
     yield f"{title:<16}{''.join(f'{key:<26}' for key in shown)}".rstrip()
-    for name, table in (tables | {"best constant": last["constant"]}).items():
+    baseline = {"best constant": last["constant"]} if "constant" in last else {}
+    for name, table in (tables | baseline).items():
         cells = (
             f"{_figure(key, table[key])} {_interval(table, key)}" if table.get(key) is not None else "" for key in shown
         )

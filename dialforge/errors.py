@@ -26,6 +26,11 @@ class UnreadableWarning(UserWarning):
     """A picture that was asked for by its Spec would not have passed into a dataset."""
 
 
+def counted(number: int, thing: str) -> str:
+    """Such as "1 row" or "1,024 rows"."""
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """A sentence that points from a wrong name to the nearest valid one."""
     names = sorted(valid)

@@ -7,6 +7,8 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -15,6 +17,7 @@ from dialforge.errors import InputError
 from dialforge.places import ObjectPath, Place, upload_folder, uploaded
 
 PARTIAL_SUFFIX = ".partial"
+_MOST_NEIGHBOURS = 1000
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -32,6 +35,19 @@ def read_limited(path: Path, most_bytes: int, what: str) -> bytes:
     if data is None or len(data) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes for {what}.")
     return data
+
+
+def suggest_folder(wrong: Place, *signs: str) -> str | None:
+    """A sentence that names a folder inside it, or one of a like name beside it, that holds one of these files."""
+    if not isinstance(wrong, Path):
+        return None
+    with suppress(OSError):
+        home, likeness = (wrong, 0.0) if wrong.is_dir() else (wrong.parent, 0.6)
+        neighbours = islice(home.iterdir(), _MOST_NEIGHBOURS)
+        names = [one.name for one in neighbours if any((one / sign).is_file() for sign in signs)]
+        for name in get_close_matches(wrong.name, names, n=1, cutoff=likeness):
+            return f"Did you mean {home / name}?"
+    return None
 
 
 def decode_text(data: bytes, path: Path) -> str:

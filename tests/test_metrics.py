@@ -135,7 +135,7 @@ def test_rows_with_nothing_to_read_are_scored_apart(flat_clocks, tmp_path):
     data = rewrite_rows(flat_clocks, tmp_path / "set", [{"status": "no_dial", "value": None, "answer": "No clock"}] * 2)
     rows = rows_of(data)
     metrics = score(data, {row["id"]: row["answer"] for row in rows} | {rows[0]["id"]: "3:00"}, tmp_path / "run")
-    assert (metrics["clock"]["overall"]["n"], metrics["no_reading"]["declined"]) == (58, 0.5)
+    assert (metrics["clock"]["overall"]["n"], metrics["blanks"]["declined"]) == (58, 0.5)
 
 
 def test_only_the_pictures_in_the_report_are_decoded(flat_clocks, tmp_path, monkeypatch):

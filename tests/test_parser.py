@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialforge.dial.parser import parse_reading, parse_reply, parse_time
+from dialforge.dial.rationale import ASK_TO_DECLINE
 from dialforge.dial.units import canonical
 
 
@@ -135,8 +136,12 @@ def test_readings(reply, reading):
         *(("clock", reply, "no_reading") for reply in ("25:00", "8:75", "8", "805", "HH:MM", "3:00? Answer: unsure")),
         ("clock", "The short hand points at 3 o'clock.", "no_reading"),
         ("gauge", "nan", "no_reading"),
-        ("gauge", "I cannot read the gauge; the scale goes up to 100.", "no_dial"),
-        ("clock", "I'm unable to determine the time.", "no_dial"),
+        ("gauge", "I cannot read the gauge; the scale goes up to 100.", "unreadable"),
+        ("clock", "I'm unable to determine the time.", "unreadable"),
+        ("gauge", "Unreadable.", "unreadable"),
+        ("gauge", "I cannot tell: there is no gauge.", "no_dial"),
+        ("gauge", f"What does it read?{ASK_TO_DECLINE}", "no_reading"),
+        ("gauge", f"{ASK_TO_DECLINE} Unreadable", "unreadable"),
         ("clock", "<think>It might be 3:00. Hmm, so 4:15. Wait", "unfinished"),
         ("clock", "3:00,4:00", "ambiguous"),
         *(("gauge", f"The reading is 40{joint}50 psi", "ambiguous") for joint in "~\N{EM DASH}"),

@@ -12,6 +12,9 @@ import yaml
 from dialforge.dataset.verify import verify
 from dialforge.dial import clock
 from dialforge.errors import DialforgeError, InputError
+from dialforge.evaluation.answerers import warn_of_unlearnt
+from dialforge.evaluation.cases import Cases
+from dialforge.evaluation.report import compare
 from dialforge.models.reading import Inspector, dial_for
 from dialforge.models.source import find_model
 from dialforge.training.mining import rejected_for
@@ -60,6 +63,24 @@ def test_a_bare_run_renders_trains_and_reports(trisca, open_page):
         weights(out / "stage3/model"), weights(out / "model")
     )
     assert type(loaded(out / "model")[0]).__module__.startswith("transformers.")
+
+
+def test_training_runs_are_compared_stage_by_stage(trisca, tmp_path, open_page):
+    (copy := tmp_path / "other/run").mkdir(parents=True)
+    shutil.copy(trisca[1].report, copy)
+    compare([trisca[0], copy], tmp_path / "both.html")
+    names = open_page(tmp_path / "both.html").locator("table.overall tbody th").all_inner_texts()
+    assert {"stage3 (other/run)", f"base ({trisca[0].parent.name}/run)"} < set(names) and len(names) == 9
+    with pytest.raises(InputError, match="at most 12"):
+        compare([copy] * 4, tmp_path / "many.html")
+
+
+def test_a_mistyped_run_is_pointed_to_and_an_unlearnt_instrument_is_named(trisca, gauges):
+    for wrong in (trisca[0].with_name("rum"), trisca[0].parent):
+        with pytest.raises(InputError, match=f"Did you mean {trisca[0]}"):
+            find_model(str(wrong), {})
+    with pytest.warns(UserWarning, match="was not trained on gauges"):
+        warn_of_unlearnt(find_model(str(trisca[0]), {}), Cases.open(gauges, None, None))
 
 
 def test_a_finished_run_is_kept_and_other_settings_are_refused(trisca, small_nano):
@@ -132,6 +153,8 @@ def test_the_wrong_kind_of_dataset_is_refused_with_the_right_command(flat_clocks
             plan(method, "no/model", [data], tmp_path / "run", stages)
     with pytest.raises(InputError, match="holds gauges, and this run learns clocks"):
         plan("sft", "no/model", [flat_clocks], tmp_path / "run", eval_data=str(gauge))
+    with pytest.raises(InputError, match="--eval-data would go unused"):
+        plan("sft", "no/model", [gauge], tmp_path / "run", eval_data=str(gauge))
     assert not (tmp_path / "run").exists()
 
 
@@ -141,7 +164,7 @@ def test_the_wrong_kind_of_dataset_is_refused_with_the_right_command(flat_clocks
         ("mined", "08:15", 210, ("08:15", "mistake")),
         ("mined", "It is 3:31.", 210, ("06:18", "swap")),
         ("mined", "03:34", 210, (None, "mistake is too near the truth")),
-        ("mined", "25:61", 210, (None, "answer is no valid time")),
+        ("mined", "25:61", 210, (None, "no valid time in the answer")),
         ("mined", "12:00", 0, (None, "swap equals the truth")),
         ("swap", "08:15", 210, ("06:18", "swap")),
         ("swap", "", 68, (None, "swap is too near the truth")),
@@ -176,7 +199,7 @@ def test_swap_dpo_from_sft_to_pairs_to_dpo(model, flat_clocks, tmp_path):
         clock.distance(row["value"], clock.parse_time(row["rejected"])) for row in rows_of(tmp_path / "random/pairs")
     ]
     assert len(gaps) == 50 and min(gaps) > 5 and len(set(gaps)) > 30
-    with pytest.raises(DialforgeError, match=r"kept no pair \(4 answer is no valid time\)"):
+    with pytest.raises(DialforgeError, match=r"kept no pair \(no valid time in the answer: 4\)"):
         train("swap-dpo", model, [flat_clocks], tmp_path / "none", "2", mining__rows=4)
 
 

@@ -13,7 +13,7 @@ GALLERY_PICTURES = 240
 _RUN = 8  # neighbouring rows show different plates, so the gallery takes short runs of them
 _THUMBNAIL_SIDE = 448
 _SHOWN = ("id", "width", "height", "answer", "unit", "prompt", "rationale", "pointers", "ticks", "bbox", "appearance")
-_FILTERS = ("split", "instrument", "family", "condition", "view_bucket", "illum_bucket")
+_FILTERS = ("split", "instrument", "family", "condition", "status", "view_bucket", "illum_bucket")
 _OF_THE_ROW = ("state_gap", "margin", "negative_look", "rejected")
 
 

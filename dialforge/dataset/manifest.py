@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from dialforge.dataset.schema import FORMAT_VERSION
 from dialforge.errors import InputError
-from dialforge.files import write_atomically
+from dialforge.files import suggest_folder, write_atomically
 from dialforge.places import Place
 
 MANIFEST = "manifest.json"
@@ -56,7 +56,8 @@ def load_manifest(folder: Place) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         problem = f"has no {MANIFEST}, so it is not a dialforge dataset" if folder.exists() else "does not exist"
-        raise InputError(f"{folder} {problem}. Name a folder that a dialforge command wrote.")
+        advice = suggest_folder(folder, MANIFEST) or "Name a folder that a dialforge command wrote."
+        raise InputError(f"{folder} {problem}. {advice}")
     try:
         data = json.loads(path.read_bytes())
         version = data.get("format_version") if isinstance(data, dict) else None

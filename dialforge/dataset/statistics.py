@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dialforge.dataset.reader import Dataset, members
 from dialforge.dataset.schema import Row
 
-_CATEGORIES = ("family", "condition", "split", "unit")
+_CATEGORIES = ("family", "condition", "split", "status", "unit")
 _COLUMNS = ("instrument", "value", "scale_min", "scale_max", "appearance", "view_severity", "illum_severity")
 _TIME, _SHARE, _GAP = "time, in hours", "reading, % of the scale", "gap, % of the scale"
 _BIN_WIDTHS = {
@@ -44,7 +44,7 @@ def histograms(dataset: Dataset) -> list[Row]:
                     counts[name][value] += 1
                 elif value is not None:
                     counts[name][math.floor(value / _BIN_WIDTHS[name] + 1e-9)] += 1
-    numeric = [{"name": name, "bars": _bins(counts[name], _BIN_WIDTHS[name])} for name in _BIN_WIDTHS if name in counts]
+    numeric = [{"name": name} | _bins(counts[name], _BIN_WIDTHS[name]) for name in _BIN_WIDTHS if name in counts]
     named = [
         {"name": name, "bars": one.most_common(), "named": True}
         for name, one in counts.items()
@@ -74,6 +74,8 @@ def _pair_facts(row: Row) -> Row:
     return {_GAP: 100 * row["state_gap"] / extent, "margin": row["margin"], "negative_look": row["negative_look"]}
 
 
-def _bins(counts: Counter[str | int], width: float) -> list[tuple[str, int]]:
-    numbers = [int(number) for number in counts]
-    return [(f"{number * width:g}", counts[number]) for number in range(min(numbers), max(numbers) + 1)]
+def _bins(counts: Counter[str | int], width: float) -> Row:
+    """Each bar is named by its lower edge."""
+    first, last = min(map(int, counts)), max(map(int, counts))
+    bars = [(f"{number * width:g}", counts[number]) for number in range(first, last + 1)]
+    return {"bars": bars, "end": f"{(last + 1) * width:g}"}

@@ -23,11 +23,12 @@ _MARKER = re.compile(
 _THOUGHT = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 
 # These are matched against lower-case text.
-_NO_DIAL = re.compile(
-    r"(?:\bno|(?:\bnot|n't) (?:see |find |contain |show )?an?y?)[ _](?:\w+ )?(?:clock|watch|gauge|dial)"
+_DECLINES = re.compile(
+    r"(?P<no_dial>(?:\bno|(?:\bnot|n't) (?:see |find |contain |show )?an?y?)[ _](?:\w+ )?(?:clock|watch|gauge|dial))"
     r"|\bunreadable\b|\bnot (?:visible|legible|readable)"
     r"|\b(?:cannot|can't|unable to|impossible to|not possible to) (?:be )?(?:read|determine|tell)"
 )
+_CONDITIONAL = re.compile(r"(?:^|(?<=[.?!\n])) ?if [^.?!\n]*")
 _DECLINING = ("no ", "no_", "not ", "n't ", "unreadable", "unable", "impossible")
 _NEGATIONS = (
     "not ",
@@ -62,9 +63,13 @@ _STATED = re.compile(
 class Parsed(NamedTuple):
     value: float | None  # minutes past twelve, with any seconds, or a gauge's reading
     # With a value: only, marked, concluded or stated.
-    # Without: empty, unfinished, no_reading, no_dial, ambiguous or other_unit.
+    # Without: empty, unfinished, no_reading, no_dial, unreadable, ambiguous or other_unit.
     how: str
     unit: str | None = None
+
+    @property
+    def declines(self) -> bool:
+        return self.how in ("no_dial", "unreadable")
 
 
 def parse_reply(reply: str, instrument: str, units: tuple[str, ...] = ()) -> Parsed:
@@ -82,15 +87,15 @@ def parse_reply(reply: str, instrument: str, units: tuple[str, ...] = ()) -> Par
         if mentions := times_in(text) if instrument == "clock" else numbers_in(text, units):
             break
     words = text.lower() if len(text.lower()) == len(text) else text
-    declines = any(word in words for word in _DECLINING) and _NO_DIAL.search(words)
+    declines = _reason_to_decline(words)
     if not mentions:
-        return Parsed(None, "no_dial" if declines else "no_reading")
+        return Parsed(None, declines or "no_reading")
     if not (mentions := [one for one in mentions if not units or one.unit in _allowed(units)]):
         return Parsed(None, "other_unit")
     chosen, how = _choose(words, mentions)
     # A model that says it cannot tell may still mention a number.
     if declines and not marked and not (chosen and _assertion(words, chosen)):
-        return Parsed(None, "no_dial")
+        return Parsed(None, declines)
     return Parsed(chosen.value, "marked" if marked else how, chosen.unit) if chosen else Parsed(None, how)
 
 
@@ -118,6 +123,14 @@ def is_bare(reply: str) -> bool:
 @lru_cache(maxsize=512)
 def _allowed(units: tuple[str, ...]) -> set[str | None]:
     return {None, *map(canonical, units)}
+
+
+def _reason_to_decline(words: str) -> str | None:
+    if not any(word in words for word in _DECLINING):
+        return None
+    # A model that repeats "If there is no such dial, ..." has not said that there is none.
+    reasons = {found.lastgroup for found in _DECLINES.finditer(_CONDITIONAL.sub("", words))}
+    return "no_dial" if "no_dial" in reasons else "unreadable" if reasons else None
 
 
 def _marked(text: str) -> list[str]:

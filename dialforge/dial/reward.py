@@ -37,7 +37,7 @@ def score(
     if sigma <= 0 or not 0 <= format_weight <= 1:
         raise ValueError("sigma must be above 0, and format_weight from 0 to 1.")
     if answer in _DECLINED:
-        is_right = float(parser.parse_reply(reply, "gauge").how == "no_dial")
+        is_right = float(parser.parse_reply(reply, "gauge").declines)
         return Score(is_right, is_right, is_right)
     if ":" in answer:
         time = parser.parse_time(reply)

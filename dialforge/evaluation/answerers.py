@@ -1,9 +1,11 @@
 """The two kinds of model that `eval` asks: one that runs here, and one behind an endpoint."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from dialforge.evaluation.cases import Cases
 from dialforge.evaluation.metrics import Json
 from dialforge.evaluation.workers import AnswerWork, Asking, Runner, questions
 from dialforge.models.endpoint import Endpoint
@@ -37,6 +39,12 @@ class LocalModel:
     def ask(self, askings: Sequence[Asking], has_answered: bool) -> Iterator[Reply]:
         work = AnswerWork(self.source, self.max_tokens, self.max_side)
         return self.runner.in_batches(work, askings, self.batch)
+
+
+def warn_of_unlearnt(source: ModelSource, cases: Cases) -> None:
+    shown = set(cases.column("instrument").unique().to_pylist())
+    for instrument in sorted(shown.difference(source.note.get("instruments", shown))):
+        warnings.warn(f"{source.name} was not trained on {instrument}s, which this data holds.", stacklevel=2)
 
 
 @dataclass(frozen=True)

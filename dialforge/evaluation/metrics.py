@@ -29,9 +29,11 @@ def summarise(cases: Cases, parsed: list[Parsed], marks: Mapping[str, Marks], by
         }
         if cases.dataset.roles:
             metrics[instrument]["consistency"] = _consistency(cases, own, groups, instrument == "clock")
-    if len(blank := np.flatnonzero(np.array(cases.values("status")) != "ok")):
-        declined = np.array([parsed[sample].how == "no_dial" for sample in blank], float)
-        metrics["no_reading"] = with_intervals({"declined": declined}, groups[blank])
+    statuses = np.array(cases.values("status"))
+    if len(blank := np.flatnonzero(statuses != "ok")):
+        declined = np.array([parsed[sample].declines for sample in blank], float)
+        exact = np.array([parsed[sample].how == statuses[sample] for sample in blank], float)
+        metrics["blanks"] = with_intervals({"declined": declined, "exact": exact}, groups[blank])
     return metrics
 
 

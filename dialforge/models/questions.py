@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from dialforge.dial.rationale import ASK_TO_DECLINE
 from dialforge.errors import InputError
 
 
@@ -43,4 +44,5 @@ class Reply(NamedTuple):
 
 def filled(prompt: str, own: str, unit: str | None) -> str:
     """`own` is the question that the row came with."""
+    own = own.removesuffix(ASK_TO_DECLINE) if ASK_TO_DECLINE in prompt else own
     return prompt.replace("{unit}", unit or "its unit").replace("{prompt}", own)

@@ -8,9 +8,10 @@ from typing import Any
 
 from dialforge.engines.system import require_extra
 from dialforge.errors import InputError
-from dialforge.files import sha256_of, short_hash
+from dialforge.files import sha256_of, short_hash, suggest_folder
 
 NANO, READER_TYPE, NOTE = "nano", "dialforge_reader", "dialforge.json"
+_SIGNS = ("config.json", "adapter_config.json", "run.json")
 _WEIGHTS = (".safetensors", ".bin", ".json", ".jinja")
 
 
@@ -55,11 +56,13 @@ def find_model(name: str, processor_options: Mapping[str, object]) -> ModelSourc
             raise InputError(
                 f"--model {name}: this run has no result yet. Run its command again, or name a stage of it."
             )
-        raise InputError(f"--model {name}: this folder has no config.json. Name one that save_pretrained wrote.")
+        advice = suggest_folder(path, *_SIGNS) or "Name one that save_pretrained wrote."
+        raise InputError(f"--model {name}: this folder has no config.json. {advice}")
     if name.lower() == NANO:
         raise InputError("--model nano: it has no weights until it is trained. Name the folder of a 'train' run.")
     if path.exists() or name.startswith((".", "/", "~")) or name.count("/") > 1:
-        raise InputError(f"--model {name}: there is no such folder. Give a hub name or a model's folder.")
+        advice = suggest_folder(path, *_SIGNS) or "Give a hub name or a model's folder."
+        raise InputError(f"--model {name}: there is no such folder. {advice}")
     return ModelSource(name, name, _hub_commit(name), processor_options)
 
 
@@ -73,4 +76,5 @@ def _hub_commit(name: str) -> str:
             return Path(hf_hub_download(name, config)).parent.name
         except Exception as error:
             problems.append(str(error).strip().partition("\n")[0])
-    raise InputError(f"--model {name}: it is no folder, and the hub does not give it ({problems[0]}).")
+    advice = suggest_folder(Path(name), *_SIGNS) or f"It said: {problems[0]}"
+    raise InputError(f"--model {name}: it is no folder, and the hub does not give it. {advice}")

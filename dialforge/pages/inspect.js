@@ -53,7 +53,7 @@ function addControls() {
   byId("filters").addEventListener("input", applyFilters);
 }
 
-function histogram({ name, bars, named }) {
+function histogram({ name, bars, end, named }) {
   const most = Math.max(...bars.map(([, size]) => size));
   const share = (size) => `${(100 * size) / most}%`;
   const body = named
@@ -62,7 +62,7 @@ function histogram({ name, bars, named }) {
     : [
         html("div", { class: "bars" }, ...bars.map(([label, size]) =>
           html("div", { class: "bar", style: `height: ${share(size)}`, title: `from ${label}: ${size}` }))),
-        html("div", { class: "ends" }, ...[bars[0][0], `peak ${count(most)}`, bars.at(-1)[0]].map((text) => html("span", {}, text))),
+        html("div", { class: "ends" }, ...[bars[0][0], `peak ${count(most)}`, end].map((text) => html("span", {}, text))),
       ];
   return html("div", { class: "histogram" }, html("h3", {}, name), ...body);
 }

@@ -118,14 +118,14 @@ for (const [instrument, title] of [["clock", "Clocks"], ["gauge", "Gauges"]]) {
   if (answered.length) addSection(instrument, title, answersSection(answered, instrument));
   if (probed.length) addSection(`${instrument}-features`, `Features of ${title.toLowerCase()}`, featuresSection(probed, instrument));
 }
-const declined = oneTable("declined", results(runs, (run) => run.metrics?.no_reading), ["declined"]);
-if (declined.length) addSection("no-reading", "Pictures with nothing to read", declined);
+const declined = oneTable("declined", results(runs, (run) => run.metrics?.blanks), ["declined", "exact"]);
+if (declined.length) addSection("blanks", "Pictures with nothing to read", declined);
 addSection("protocol", "Protocol", protocolSection());
 
 document.title = byId("name").textContent = runs.map((run) => run.name).join(" · ");
 const sources = new Set(runs.map((run) => (run.metrics ?? run.probe).data.name));
 byId("summary").textContent =
-  `On ${[...sources].join(", ")}. Under each figure is its 95% interval, from resampling whole groups.` +
+  `On ${[...sources].join(", ")}. Under each figure is its 95% interval, from resampling whole groups. A single group gives none.` +
   (runs.some((run) => run.metrics) ? " An unparsed reply counts as wrong." : "");
 const differ = (part) => new Set(runs.filter((run) => run[part]).map((run) => run[part].data.hash)).size > 1;
 byId("warning").hidden = !differ("metrics") && !differ("probe");

@@ -55,8 +55,7 @@ def preference(row: Row, position: int, prompt: str) -> Example:
 
 def rewarded(sample: Row, position: int, prompt: str) -> Example:
     truth = {key: sample[key] for key in ("answer", "scale_min", "scale_max")}
-    wording = sample["prompt"] if _may_decline(sample) else filled(prompt, sample["prompt"], sample["unit"])
-    return asked(sample, wording) | truth
+    return asked(sample, filled(prompt, sample["prompt"], sample["unit"])) | truth
 
 
 def _may_decline(sample: Row) -> bool:

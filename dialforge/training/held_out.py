@@ -43,6 +43,8 @@ def find_parts(settings: Settings, given: Sequence[Source], instruments: Sequenc
             )
     if "probe" not in parts and "test" in parts and _can_be_probed(parts["test"]):
         parts["probe"] = parts["test"]
+    if settings.eval_data and not _makers(settings.held_out):
+        raise InputError("--eval-data would go unused, since held_out.validation_rows and test_rows are 0. Raise one.")
     return {name: part for name, part in parts.items() if name in _makers(settings.held_out)}
 
 

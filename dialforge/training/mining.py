@@ -39,7 +39,7 @@ def rejected_for(sample: Row, reply: str, mining: Mining, seed: int) -> tuple[st
     rejected, origin = clock.swap_hands(sample["value"]), "swap"
     if mining.rejected == "mined":
         if (answer := parse_time(reply)) is None:
-            return None, "answer is no valid time"
+            return None, "no valid time in the answer"
         if clock.distance(int(answer), truth) > mining.tolerance:
             rejected, origin = int(answer), "mistake"
     if clock.distance(rejected, truth) <= mining.least_gap:
@@ -86,7 +86,7 @@ class Miner:
             (folder / "data").mkdir()
             shards = list(write_split(folder, "train", "swap", self._pairs(blocks, replies, kept, dropped)))
             if not shards:
-                why = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())
+                why = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
                 raise DialforgeError(
                     f"Mining kept no pair ({why}). Train SFT longer, or add --set mining.rejected=swap."
                 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dialforge.dial.rationale import ASK_FOR_STEPS
+from dialforge.dial.rationale import ASK_FOR_STEPS, ASK_TO_DECLINE
 from dialforge.errors import InputError
 from dialforge.factory.hardware import DeviceChoice
 from dialforge.factory.jobs import Job
@@ -36,15 +36,17 @@ class Plan:
     jobs: dict[Place, Job] = field(default_factory=dict)  # what must be rendered first
     data: dict[str, list[Place]] = field(default_factory=dict)
     instruments: list[str] = field(default_factory=list)
+    has_blanks: bool = False  # some training rows have no reading
     held_out: dict[str, Part] = field(default_factory=dict)  # validation, test and probe
     notes: list[str] = field(default_factory=list)
 
     def prompts(self, stage: str) -> dict[str, str]:
         """How a stage's result is asked, for the instruments that do not get each row's own question."""
-        if stage in ("stage2", "stage3") and self.settings.stage2.rationales == 1:
-            return dict.fromkeys(self.instruments, "{prompt}" + ASK_FOR_STEPS)
-        short = self.settings.prompts.short
-        return {"clock": short} if short and self.method in ("sft", "swap-dpo") else {}
+        with_steps = stage in ("stage2", "stage3") and self.settings.stage2.rationales == 1
+        if requests := ASK_TO_DECLINE * (self.has_blanks and self.method != "reader") + ASK_FOR_STEPS * with_steps:
+            return dict.fromkeys(self.instruments, "{prompt}" + requests)
+        short, is_rotated = self.settings.prompts.short, self.method in ("sft", "swap-dpo")
+        return {"clock": short} if short and is_rotated and "clock" in self.instruments else {}
 
     def prompt(self, stage: str) -> str:
         """For DPO and mining, which have clocks alone, and for GRPO, which asks all instruments alike."""
@@ -61,6 +63,9 @@ def make_plan(
     given, recipes = _settle_data(plan, list(dict.fromkeys(locate(folder).resolve() for folder in data)))
     instruments = {recipe.instrument for recipe, _ in recipes}.union(*(source.instruments for source in given))
     plan.instruments = ["clock"] if method == "swap-dpo" else sorted(instruments)
+    plan.has_blanks = any(recipe.blanks for recipe, _ in recipes) or any(source.has_blanks for source in given)
+    if plan.has_blanks and method == "reader":
+        plan.notes.append("The reader cannot decline, so it does not learn from the rows that have no reading.")
     plan.notes += [
         f"{one.folder} has only the split '{one.splits[0]}', which is trained on."
         for one in given

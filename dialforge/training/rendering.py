@@ -14,8 +14,8 @@ from dialforge.training.settings import HeldOut, Settings
 from dialforge.training.sources import Source
 
 Loaded = tuple[Recipe, Catalog]
-_LIKENESS = ("condition", "families", "scale", "size")
-_FEWEST_PLATES = 8
+_LIKENESS = ("condition", "families", "scale", "size", "wear", "blanks")
+_FEWEST_PLATES, _LONGEST_NAME = 8, 60
 
 
 def own_recipes(settings: Settings) -> list[Loaded]:
@@ -43,7 +43,7 @@ def training_jobs(recipes: Sequence[Loaded], kind: str) -> dict[str, Job]:
 
 
 def recipes_like(sources: Sequence[Source], instruments: Sequence[str], settings: Settings) -> list[Loaded]:
-    """For each instrument, a recipe with the condition, families and scale of the data that was given."""
+    """For each instrument, a recipe with the look, families, scale and blanks of the data that was given."""
     stored = [recipe for source in sources if source.is_rendered for recipe in source.dataset.manifest.recipes]
     size = {"size": settings.render.get("size", 448)}
     return [_like(next((one for one in stored if one["instrument"] == name), size), name, size) for name in instruments]
@@ -53,6 +53,8 @@ def _like(stored: Mapping[str, Any], instrument: str, size: Mapping[str, Any]) -
     if stored.get("engine") == "synclock":
         return load_recipe("synclock", [Layer("--data", {key: stored[key] for key in ("condition", "size")})])
     keys = {key: stored[key] for key in _LIKENESS if key in stored}
+    if "name" in stored:
+        keys["name"] = f"like_{stored['name']}"[:_LONGEST_NAME]
     # A family of the user's own cannot be found from a manifest.
     with suppress(InputError):
         return load_recipe(f"{instrument}_combined", [Layer("--data", keys)])

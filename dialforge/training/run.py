@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from dialforge.dataset.manifest import load_manifest
 from dialforge.engines.system import require_extra
-from dialforge.errors import InputError
+from dialforge.errors import InputError, counted
 from dialforge.evaluation.journal import claimed
 from dialforge.evaluation.report import REPORT, compare
 from dialforge.evaluation.workers import Runner
@@ -89,7 +89,7 @@ class Run:
 
             def show(progress: Any, name: str = folder.name) -> None:
                 if progress.kept < progress.total:
-                    baked = f"{progress.bakes} plates baked" if progress.bakes else ""
+                    baked = f"{counted(progress.bakes, 'plate')} baked" if progress.bakes else ""
                     self._listener.progress(f"render {name}", progress.kept + progress.rendered, progress.total, baked)
 
             run_job(job, folder, Execution("cpu" if self._plan.device == "cpu" else "auto"), show)

@@ -61,6 +61,10 @@ class Source:
         return not (self.dataset.manifest.imported_from or self.dataset.manifest.mining)
 
     @property
+    def has_blanks(self) -> bool:
+        return any(any(recipe.get("blanks", {}).values()) for recipe in self.dataset.manifest.recipes)
+
+    @property
     def is_meant_for_testing(self) -> bool:
         return self.splits[0] in _HELD_OUT_SPLITS
 

@@ -64,9 +64,7 @@ def blocks_of(sources: Sequence[Source], whole_rows: bool = False, keep: Keep | 
 def _blocks(source: Source, whole_rows: bool, keep: Keep | None) -> Iterator[Block]:
     roles = ("",) if whole_rows else source.dataset.roles or ("",)
     # Only an import mixes instruments, or lacks a scale.
-    is_mixed = not source.is_rendered or any(
-        any(recipe.get("blanks", {}).values()) for recipe in source.dataset.manifest.recipes
-    )
+    is_mixed = not source.is_rendered or source.has_blanks
     for shard in source.shards:
         path, start = source.folder / shard.path, 0
         labels = read_columns(path, _FILTERED_BY).to_pylist() if keep and is_mixed else None

@@ -72,5 +72,7 @@ def _tasks(name: str, task: str | None, dataset: Dataset) -> tuple[str, ...]:
             f"--task: the format '{name}' has no {task} layout. It has: {', '.join(offered) or 'no tasks'}."
         )
     if task not in possible:
-        raise InputError(f"{dataset.folder} has no rejected answers. Make some with: dialforge pairs --kind swap")
+        has_gauges = any(recipe.get("instrument") == "gauge" for recipe in dataset.manifest.recipes)
+        flags = "--kind neighbor --recipe gauge_combined" if has_gauges else "--kind swap"
+        raise InputError(f"{dataset.folder} has no rejected answers. Make some with: dialforge pairs {flags}")
     return (task,)

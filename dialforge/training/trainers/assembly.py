@@ -71,7 +71,8 @@ class Assembly:
 
         blocks = blocks_of(self.sources, whole_rows, serves)
         if not blocks:
-            raise InputError(f"{self.name} has no row to learn from: its reward needs the ends of each gauge's scale.")
+            need = "its reward needs the ends of each gauge's scale" if needs_scale else "it needs rows with a reading"
+            raise InputError(f"{self.name} has no row to learn from: {need}.")
         return Stream(blocks, columns, f"{self.plan.settings.seed} {self.name}")
 
     def course(self) -> Course:

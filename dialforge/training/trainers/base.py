@@ -110,7 +110,7 @@ class Reporting(transformers.TrainerCallback):
         ("loss", "loss"),
         ("reward", "reward"),
         ("frac_reward_zero_std", "no spread"),
-        ("eval_accuracy", "validation"),
+        ("eval_accuracy", "validation accuracy"),
     )
 
     def __init__(self, show: Callable[[int, int, str], None]) -> None:

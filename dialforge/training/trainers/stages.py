@@ -62,6 +62,7 @@ def train_stage(
         for one in map(stream.__getitem__, range(_MERGE_PROBES))
     ]
     export = Export(start, assembly.checkpoints / f"checkpoint-{step}", result_of(plan.out, name), plan.note_for(name))
+    show(f"save {name}", 0, 1, f"the weights of step {step:,}")
     (facts,) = runner.results(export, [probes])
     accuracies = {entry["step"]: entry["eval_accuracy"] for entry in state.log_history if "eval_accuracy" in entry}
     return {"steps": state.global_step, "chosen_step": step, "validation": accuracies, "device": device, **facts}
