@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from dialforge.art.canvas import polar
 from dialforge.art.face import face_artwork
 from dialforge.dial.reward import score
 from dialforge.errors import InputError
@@ -37,6 +38,19 @@ def test_a_family_draws_dials_that_can_be_stored_and_read(family):
             assert roles["hour"].length < 0.81 * roles["minute"].length
             assert roles["hour"].width >= roles["minute"].width
         assert not style.housing.glass or style.pointers[-1].height < style.housing.glass.height
+
+
+@pytest.mark.parametrize("family", SECTIONS.families)
+def test_the_point_of_a_numbered_tick_lies_on_its_mark(family):
+    for spec in specs(family, 16)[1]:
+        face = replace(spec.style.face, ground=(0, 0, 0), ink=(1, 1, 1), bands=(), ornaments=(), legends=(), screws=())
+        face = replace(face, major=replace(face.major, color=None), grain=None, wear=None, other=None)
+        art = face_artwork(replace(spec.style, face=face))
+        marked = [tick.angle_deg for tick in spec.style.ticks() if tick.labelled]
+        for angle in marked if spec.style.scale else face.hour_mark_angles:
+            x, y = polar(face.mark_radius, angle)
+            magnified = np.array([[2000, 0, 0.5 - 2000 * x], [0, 2000, 0.5 - 2000 * y], [0, 0, 1]])
+            assert art.paint(magnified, (1, 1))[0, 0, 0] > 200 or face.major.shape == "none"
 
 
 @pytest.mark.parametrize("instrument", ["clock", "gauge"])

@@ -124,7 +124,8 @@ def _marks(art: Artwork, face: Face, marks: Marks, angles: list[float]) -> None:
     mark = skia.Path()
     if marks.shape == "dot":
         radius = 0.75 * marks.width
-        mark.addCircle(0, outer - max(radius, face.minor.length / 2), radius)
+        inset = max(radius, face.minor.length / 2)
+        mark.addCircle(0, inner + inset if face.numerals.outside else outer - inset, radius)
     elif marks.shape == "diamond":
         middle = (inner + outer) / 2
         mark = polygon([(0, outer), (marks.width, middle), (0, inner), (-marks.width, middle)])
