@@ -77,7 +77,8 @@ def _clock_scale(art: Artwork, face: Face) -> None:
             labels[angle] = numeral
         else:
             length = min(face.major.length, 1.5 * face.major.width) if face.major.shape == "dot" else face.major.length
-            x, y = polar(face.radius - length / 2, angle)
+            inner, outer = _mark_ends(face, replace(face.major, length=length))
+            x, y = polar((inner + outer) / 2, angle)
             art.patches.append(Patch("marks", x, y, 4 * face.major.width, length, angle, 0.25, angle))
     _numerals(art, face, labels, 90 if face.numerals.quarters_only else 30)
 
