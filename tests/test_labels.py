@@ -12,6 +12,7 @@ from dialforge.factory.rows import sample_row
 from dialforge.factory.samples import Sample
 from dialforge.sampling.appearance import Blur, Grade, Sensor
 from dialforge.sampling.catalog import load_catalog
+from dialforge.sampling.spec import Spec
 from dialforge.sampling.style import Hub, Material
 from helpers import engine, sampler
 
@@ -123,7 +124,9 @@ def test_pointers_and_marks_are_where_their_labels_say(engine_name, wanted, view
     for row in rows[:10]:
         brightness = measure.linear_pixels(row).min(axis=2)
         main = [tick for tick in row["ticks"] if (tick["labelled"] if row["unit"] else tick["value"] % 60 == 0)]
-        found = [(measure.find_mark_angle(row, brightness, tick["point"]), tick["angle_deg"]) for tick in main]
+        # The search must reach past both edges of a mark, and a station clock's are broad.
+        reach = max(0.035, 0.8 * Spec.from_json(row["spec"]).style.face.major.width)
+        found = [(measure.find_mark_angle(row, brightness, tick["point"], reach), tick["angle_deg"]) for tick in main]
         assert np.median([measure.turn_between(*pair) for pair in found]) <= 0.2
 
 
