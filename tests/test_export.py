@@ -127,7 +127,7 @@ def test_verl_and_easyr1_records_score_themselves_with_the_reward_file(gauges, e
     ("name", "options", "message"),
     [
         ("llamafactory", {}, "Did you mean 'llama-factory'"),
-        ("trl", {"task": "preference"}, "pairs --kind swap"),
+        ("trl", {"task": "preference"}, "pairs --kind neighbor --recipe gauge_combined"),
         ("llama-factory", {"task": "rl"}, "has no rl layout"),
         ("coco", {"with_rationale": True}, "no responses"),
     ],

@@ -119,7 +119,7 @@ def test_it_is_read_evaluated_and_streamed_where_it_lies(stored, bucket, unbroke
     )
     assert json.loads(locate(f"{bucket}/scores/metrics.json").read_bytes())["clock"]["overall"]["exact"] == 1
 
-    (folder,) = plan("sft", "a/b", [stored], tmp_path / "run", eval_data=stored).data["sft"]
+    (folder,) = plan("sft", "a/b", [stored], tmp_path / "run", eval_data=stored, held_out__test_rows=4).data["sft"]
     there, here = (Stream(blocks_of([Source.for_training(one)]), ["id", "image"], "0") for one in (folder, unbroken))
     assert all(there[position] == here[position] for position in range(5))
 
