@@ -77,7 +77,7 @@ def _clock_scale(art: Artwork, face: Face) -> None:
             labels[angle] = numeral
         else:
             length = min(face.major.length, 1.5 * face.major.width) if face.major.shape == "dot" else face.major.length
-            inner, outer = _mark_ends(face, replace(face.major, length=length))
+            inner, outer = _mark_ends(face, length)
             x, y = polar((inner + outer) / 2, angle)
             art.patches.append(Patch("marks", x, y, 4 * face.major.width, length, angle, 0.25, angle))
     _numerals(art, face, labels, 90 if face.numerals.quarters_only else 30)
@@ -111,22 +111,21 @@ def _stretches_of_marks(face: Face, scale: Scale) -> Iterator[Patch]:
         yield Patch("marks", *polar(radius, angle), width, 0.6 * face.minor.length, angle, pitch, angle)
 
 
-def _mark_ends(face: Face, marks: Marks) -> tuple[float, float]:
+def _mark_ends(face: Face, length: float) -> tuple[float, float]:
     """Marks line up on the side away from the numerals."""
-    inner = face.radius - (face.major.length if face.numerals.outside else marks.length)
-    return inner, inner + marks.length
+    inner = face.radius - (face.major.length if face.numerals.outside else length)
+    return inner, inner + length
 
 
 def _marks(art: Artwork, face: Face, marks: Marks, angles: list[float]) -> None:
     if marks.shape == "none":
         return
-    inner, outer = _mark_ends(face, marks)
+    inner, outer = _mark_ends(face, marks.length)
     half = marks.width / 2
     mark = skia.Path()
     if marks.shape == "dot":
         radius = 0.75 * marks.width
-        inset = max(radius, face.minor.length / 2)
-        mark.addCircle(0, inner + inset if face.numerals.outside else outer - inset, radius)
+        mark.addCircle(0, sum(_mark_ends(face, max(2 * radius, face.minor.length))) / 2, radius)
     elif marks.shape == "diamond":
         middle = (inner + outer) / 2
         mark = polygon([(0, outer), (marks.width, middle), (0, inner), (-marks.width, middle)])
