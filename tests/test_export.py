@@ -138,6 +138,11 @@ def test_impossible_exports_are_refused(gauges, exported, tmp_path, name, option
     assert not list(tmp_path.iterdir())
 
 
+def test_clocks_without_rejected_answers_are_pointed_to_swaps(flat_clocks, exported):
+    with pytest.raises(InputError, match="pairs --kind swap"):
+        exported(flat_clocks, "trl", task="preference")
+
+
 def test_an_export_never_overwrites_and_never_copies_damage(gauges, exported, tmp_path):
     copy = shutil.copytree(gauges, tmp_path / "copy")
     with pytest.raises(InputError, match="not an empty folder"):
