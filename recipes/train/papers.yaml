@@ -35,7 +35,7 @@ mining: {rejected: mined, tolerance: 2, least_gap: 5, max_tokens: 16}
 dpo: {epochs: 4, batch: 256, rate: 2e-6, projector_rate: 1e-5, beta: 0.3, lora: {rank: 64, alpha: 64, dropout: 0.05}}
 
 # TriSCA. Ours: the batches, the length of the weight's warm-up, and all of stage 3 but its epochs and rate.
-stage1: {epochs: 3, batch: 128, rate: 2e-5, weight: 0.1, weight_warmup: 0.1}
+stage1: {epochs: 3, batch: 128, rate: 2e-5, weight: 0.1, weight_warmup: 0.1, answers: anchor}
 stage2: {epochs: 3, batch: 128, rate: 2e-7, rationales: 1}
 stage3: {epochs: 3, batch: 16, rate: 2e-7, generations: 8, temperature: 1, sigma: 0.1, format_weight: 0.1}
 

@@ -1,15 +1,18 @@
 """Stage 1 of TriSCA: the vision side alone learns, from the answer and a triplet loss."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from dialforge.common.errors import InputError
-from dialforge.common.fields import Chance, number
+from dialforge.common.fields import Chance, name_from, number
 from dialforge.dataset.schema import Row
-from dialforge.training.data.conversations import Example, open_picture, supervised_example
+from dialforge.training.data.conversations import Example, supervised_example
 from dialforge.training.data.training_sets import TrainingSet
 from dialforge.training.settings import StageSettings
 from dialforge.training.stages.stage import ModelStage
+
+Answers = Literal["anchor", "all"]
+_ROLES = ("anchor", "positive", "negative")
 
 
 class TripletSettings(StageSettings):
@@ -17,6 +20,7 @@ class TripletSettings(StageSettings):
 
     weight: Annotated[float, number(0, 100)]
     weight_warmup: Chance
+    answers: Annotated[Answers, name_from(Answers)] = "anchor"  # the members of a triplet whose answers are learnt
 
 
 class TripletStage(ModelStage):
@@ -25,7 +29,7 @@ class TripletStage(ModelStage):
     settings_type = TripletSettings
     trainer = "dialforge.training.trainers.sft_trainer:TripletTrainer"
     needed_kind = "triplet"
-    columns = ("id", "margin", "anchor.prompt", "anchor.answer", "anchor_image", "positive_image", "negative_image")
+    columns = ("id", "margin", *(role + column for role in _ROLES for column in (".prompt", ".answer", "_image")))
     reads_whole_rows = True
 
     def preferred(self, datasets: Sequence[TrainingSet]) -> list[TrainingSet]:
@@ -39,7 +43,6 @@ class TripletStage(ModelStage):
             )
 
     def example(self, row: Row, position: int, prompt: str) -> Example:
-        anchor = row["anchor"] | {"id": row["id"], "image": row["anchor_image"]}
-        others = [open_picture(row[column], row["id"]) for column in ("positive_image", "negative_image")]
-        example = supervised_example(anchor, anchor["prompt"], anchor["answer"])
-        return example | {"others": others, "margin": row["margin"]}
+        members = [row[role] | {"id": row["id"], "image": row[f"{role}_image"]} for role in _ROLES]
+        anchor, *others = (supervised_example(member, member["prompt"], member["answer"]) for member in members)
+        return anchor | {"others": others, "margin": row["margin"]}

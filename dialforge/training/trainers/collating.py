@@ -60,14 +60,20 @@ class VlmCollator:
 
 @dataclass(frozen=True)
 class TripletCollator:
-    """Collates the anchors as usual, and adds each one's positive and negative as `others`, with the `margins`."""
+    """Collates the anchors as usual, and adds the `margins` and each one's positive and negative.
+
+    Those two follow the anchors in the batch if their answers are learnt. Otherwise their pictures are in `others`.
+    """
 
     anchor_collator: VlmCollator
+    answers_all: bool
 
     def __call__(self, examples: list[Example]) -> dict[str, Any]:
-        others = [[picture] for example in examples for picture in example.pop("others")]
-        margins = [example.pop("margin") for example in examples]
+        others = [other for example in examples for other in example.pop("others")]
+        margins = {"margins": torch.tensor([example.pop("margin") for example in examples])}
+        if self.answers_all:
+            return self.anchor_collator([*examples, *others]) | margins
         batch = self.anchor_collator(examples)
-        encoded = self.anchor_collator.processor.image_processor(images=others, return_tensors="pt")
-        model_inputs = {name: value for name, value in encoded.items() if name in batch}
-        return batch | {"others": model_inputs, "margins": torch.tensor(margins)}
+        pictures = [other["images"] for other in others]
+        encoded = self.anchor_collator.processor.image_processor(images=pictures, return_tensors="pt")
+        return batch | margins | {"others": {name: value for name, value in encoded.items() if name in batch}}

@@ -62,7 +62,7 @@ class TripletTrainer(SftTrainer):
 
     def __init__(self, setup: StageSetup, **arguments: Any) -> None:
         super().__init__(setup, **arguments)
-        self.data_collator = TripletCollator(self.data_collator)
+        self.data_collator = TripletCollator(self.data_collator, self.stage_settings.answers == "all")
 
     @classmethod
     def freeze_weights(cls, model: Any) -> None:
@@ -78,12 +78,12 @@ class TripletTrainer(SftTrainer):
     def compute_loss(
         self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
-        others = inputs.pop("others")
+        others = inputs.pop("others", None)
         margins = inputs.pop("margins")
         triplets = len(margins)
         vlm = self.vlm
 
-        # The anchors go through the vision tower on their way to the answer. A hook spares them a second pass.
+        # Pictures go through the vision tower on their way to the answer. A hook spares them a second pass.
         tower_outputs: list[Any] = []
 
         def keep_tower_output(module: Any, arguments: Any, output: Any) -> None:
@@ -92,8 +92,11 @@ class TripletTrainer(SftTrainer):
         with vlm.base_model.register_forward_hook(keep_tower_output):
             answer_loss = super().compute_loss(model, inputs, num_items_in_batch=num_items_in_batch)
         with self.accelerator.autocast():
-            anchor_features = pool_features(vlm, tower_outputs[0] or encode_images(vlm, inputs), inputs, triplets)
-            other_features = pool_features(vlm, encode_images(vlm, others), others, 2 * triplets)
+            encoded = tower_outputs[0] or encode_images(vlm, inputs)
+            features = pool_features(vlm, encoded, inputs, len(inputs["input_ids"]))
+            if others:
+                features = torch.cat([features, pool_features(vlm, encode_images(vlm, others), others, 2 * triplets)])
+        anchor_features, other_features = features.split([triplets, 2 * triplets])
         distances = torch.linalg.vector_norm(other_features.view(triplets, 2, -1) - anchor_features[:, None], dim=2)
         to_positive, to_negative = distances.unbind(dim=1)
         triplet_loss = (to_positive - to_negative + margins).relu().mean()
