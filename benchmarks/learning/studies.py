@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from dialforge.common.fields import changed
 from dialforge.config.recipe.recipe_files import Layer
 from dialforge.factory.execution import Execution
 from dialforge.factory.jobs import Job
@@ -15,8 +16,8 @@ from dialforge.training.data.training_sets import is_complete
 from dialforge.training.settings_files import load_settings
 from dialforge.training.training_plan import make_plan
 
-_PLATES = 96
 _TEST_TRIPLETS = 2048
+_TEST_TRIPLETS_A_PLATE = 128
 
 
 @dataclass(frozen=True)
@@ -90,19 +91,20 @@ class Study:
 def _for_testing(job: Job) -> Job:
     """Return a job like this one, for the split `test`, which shares no style and no plate with it."""
     (recipe,) = job.recipes
-    return replace(job, recipes=(recipe.model_copy(update={"split": "test", "count": _TEST_TRIPLETS}),))
+    plates = changed(recipe.plates, frames_per_plate=_TEST_TRIPLETS_A_PLATE)
+    return replace(job, recipes=(changed(recipe, split="test", count=_TEST_TRIPLETS, plates=plates),))
 
 
 def studies_in(out: Path, flags: tuple[str, ...] = ()) -> dict[str, Study]:
     """Return the studies of nano by name."""
 
-    def study(name: str, method: str, recipe: str, data: str, **held_out: int) -> Study:
-        keys = {"render": {"recipe": data, "plate_count": _PLATES}, "held_out": {"plates": 32} | held_out}
+    def study(name: str, method: str, recipe: str, data: str, plates: int, **held_out: int) -> Study:
+        sizes = {"plates": 32, "validation_rows": 1024, "test_rows": 4096} | held_out
+        keys = {"render": {"recipe": data, "plate_count": plates}, "held_out": sizes}
         return Study(out / name, method, recipe, data.partition("_")[0], keys, flags)
 
-    sizes = {"validation_rows": 1024, "test_rows": 4096}
     return {
-        "clocks": study("clocks", "trisca", "nano", "clock_combined", **sizes),
-        "gauges": study("gauges", "trisca", "nano_gauge", "gauge_combined", **sizes),
-        "swaps": study("swaps", "swap-dpo", "nano", "clock_wild", validation_rows=1024, test_rows=5000, probe_rows=0),
+        "clocks": study("clocks", "trisca", "nano", "clock_combined", 96),
+        "gauges": study("gauges", "trisca", "nano_gauge", "gauge_combined", 48),
+        "swaps": study("swaps", "swap-dpo", "nano", "clock_wild", 96, test_rows=5000, probe_rows=0),
     }
