@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 # This is read when the hub's library is imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("USE_HUB_KERNELS", "0")  # see dialforge.models
 
 import cv2
 import diffusers
