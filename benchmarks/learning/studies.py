@@ -3,12 +3,13 @@
 import json
 import subprocess
 import sys
-from dataclasses import dataclass, field, replace
+import threading
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from dialforge.common.fields import changed
-from dialforge.config.recipe.recipe_files import Layer
+from dialforge.config.recipe.recipe_files import Layer, assignment_layer
 from dialforge.factory.execution import Execution
 from dialforge.factory.jobs import Job
 from dialforge.factory.run import run_job
@@ -20,6 +21,27 @@ _TEST_TRIPLETS = 2048
 _TEST_TRIPLETS_A_PLATE = 128
 
 
+class Runner:
+    """Runs dialforge's commands, so many at a time. One that has been run to its end is not run again."""
+
+    def __init__(self, jobs: int, device: str, assignments: list[str]) -> None:
+        self.assignments = assignments  # for the `--set` of every training run
+        self._slots = threading.Semaphore(jobs)
+        # A CPU's arithmetic, so that the device changes no more than it must.
+        self._flags = (f"--device={device}", "--dtype=float32")
+
+    def run(self, out: Path, log: Path, *arguments: str) -> None:
+        done = log.with_suffix(".done")
+        if done.exists():
+            return
+        log.parent.mkdir(parents=True, exist_ok=True)
+        command = [sys.executable, "-m", "dialforge", *arguments, *self._flags, f"--out={out}"]
+        with self._slots, log.open("w") as file:
+            if subprocess.run(command, stdout=file, stderr=file).returncode:
+                raise RuntimeError(f"{out} failed. See {log}.")
+        done.touch()
+
+
 @dataclass(frozen=True)
 class Study:
     """Runs that share their data. `keys` override the training recipe's."""
@@ -29,12 +51,17 @@ class Study:
     recipe: str
     instrument: str
     keys: dict[str, Any]
-    flags: tuple[str, ...] = field(default=())  # for every command, such as `--device`
+    runner: Runner
+
+    @property
+    def settings(self) -> Any:
+        """The settings of its runs."""
+        layers = [Layer("study", self.keys), *map(assignment_layer, self.runner.assignments)]
+        return load_settings(self.method, self.recipe, None, layers, has_gpu=False)
 
     def render(self) -> None:
         """Render what `dialforge train` would for itself. A study of triplets also gets some to test on."""
-        settings = load_settings(self.method, self.recipe, None, [Layer("study", self.keys)], has_gpu=False)
-        jobs = make_plan(self.method, settings, (), None, self.folder, "cpu").jobs
+        jobs = make_plan(self.method, self.settings, (), None, self.folder, "cpu").jobs
         named = dict(zip(("train", "validation", "test", "probe"), jobs.values(), strict=False))
         if named["train"].kind == "triplet":
             named["triplets"] = _for_testing(named["train"])
@@ -48,13 +75,13 @@ class Study:
     def train(self, run: str, method: str, start: str | None, *arguments: str, **keys: Any) -> None:
         """Train from another run's stage, such as `base-0/base`. In a key, `__` stands for a dot."""
         keys = {key.replace("__", "."): value for key, value in keys.items()}
-        keys = {"held_out": self.keys["held_out"], "eval_data": self.data("validation")} | keys
-        keys |= {f"{name}_data": self.data(name) for name in ("test", "probe") if self.data(name).is_dir()}
+        held_out = {f"{name}_data": self.data(name) for name in ("test", "probe") if self.data(name).is_dir()}
+        keys = {"held_out": self.keys["held_out"], "eval_data": self.data("validation")} | held_out | keys
         if start:
             keys["model"] = self.folder / start
-        sets = [f"--set={key}={json.dumps(value, default=str)}" for key, value in keys.items() if value is not None]
-        data = f"--data={self.data('train')}"
-        self._run(run, "train", method, f"--recipe={self.recipe}", data, *arguments, *sets)
+        own = [f"{key}={json.dumps(value, default=str)}" for key, value in keys.items() if value is not None]
+        sets = [f"--set={assignment}" for assignment in (*self.runner.assignments, *own)]
+        self._run(run, "train", method, f"--recipe={self.recipe}", f"--data={self.data('train')}", *arguments, *sets)
 
     def warm_up(self, seed: int) -> str:
         """Make the model that all runs of one seed start from, and return its name."""
@@ -75,17 +102,7 @@ class Study:
         return stages
 
     def _run(self, out: str, *arguments: str) -> None:
-        """Run a command with this `--out`, unless it has been run to its end."""
-        log = self.folder / "logs" / f"{out.replace('/', '-')}.txt"
-        done = log.with_suffix(".done")
-        if done.exists():
-            return
-        log.parent.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-m", "dialforge", *arguments, *self.flags, f"--out={self.folder / out}"]
-        with log.open("w") as file:
-            if subprocess.run(command, stdout=file, stderr=file).returncode:
-                raise RuntimeError(f"{out} failed. See {log}.")
-        done.touch()
+        self.runner.run(self.folder / out, self.folder / "logs" / f"{out.replace('/', '-')}.txt", *arguments)
 
 
 def _for_testing(job: Job) -> Job:
@@ -95,13 +112,13 @@ def _for_testing(job: Job) -> Job:
     return replace(job, recipes=(changed(recipe, split="test", count=_TEST_TRIPLETS, plates=plates),))
 
 
-def studies_in(out: Path, flags: tuple[str, ...] = ()) -> dict[str, Study]:
+def studies_in(out: Path, runner: Runner) -> dict[str, Study]:
     """Return the studies of nano by name."""
 
     def study(name: str, method: str, recipe: str, data: str, plates: int, **held_out: int) -> Study:
         sizes = {"plates": 32, "validation_rows": 1024, "test_rows": 4096} | held_out
         keys = {"render": {"recipe": data, "plate_count": plates}, "held_out": sizes}
-        return Study(out / name, method, recipe, data.partition("_")[0], keys, flags)
+        return Study(out / name, method, recipe, data.partition("_")[0], keys, runner)
 
     return {
         "clocks": study("clocks", "trisca", "nano", "clock_combined", 96),
