@@ -15,7 +15,7 @@ from dialforge.art.lettering import Lettering
 from dialforge.art.patch import Patch
 from dialforge.common.arrays import Array
 from dialforge.common.plane import project
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 _SHADOW_OPACITY = 0.55
 

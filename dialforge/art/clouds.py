@@ -9,7 +9,7 @@ import numpy as np
 from dialforge.art.coats import Coat, Texture, mask
 from dialforge.art.textures import noise
 from dialforge.common.streams import Stream
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 _MASK_SIDE = 256
 

@@ -15,7 +15,7 @@ from numpy import float32, int32, uint32
 
 from dialforge.art.colors import to_bytes
 from dialforge.common.arrays import Array, kernel
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 _EVEN_BYTES = uint32(0x00FF00FF)
 _RAMP_TEXELS = 256

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 # These are the shares of encoded red, green and blue in brightness.
 RED_WEIGHT, GREEN_WEIGHT, BLUE_WEIGHT = 0.3, 0.59, 0.11

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from dialforge.common.arrays import Array
-from dialforge.spec.style import Decal, Material
+from dialforge.spec.material import Decal, Material
 
 DECALS = get_args(Decal)
 _SIDE = 384

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import skia
 
 from dialforge.common.errors import InputError
+from dialforge.spec.face import Font
 from dialforge.spec.resources import can_print, font_file
-from dialforge.spec.style import Font
 
 CHARACTER_WIDTH = 0.62  # of a typical digit, in its heights
 _EM = 256.0

@@ -13,7 +13,7 @@ from numpy.random import RandomState
 
 from dialforge.art.decals import DECALS, paint_decal
 from dialforge.common.arrays import Array, kernel
-from dialforge.spec.style import Material, Pattern
+from dialforge.spec.material import Material, Pattern
 
 _SIDE = 768
 _V, _U = (np.mgrid[:_SIDE, :_SIDE].astype(np.float32) + 0.5) / _SIDE  # down and across, from 0 to 1

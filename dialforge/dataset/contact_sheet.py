@@ -11,9 +11,9 @@ from dialforge.config.recipe.sweep import level_name
 from dialforge.dataset.dataset_reader import is_readable, samples_in
 from dialforge.dataset.schema import Row
 from dialforge.questions.language import ENGLISH
+from dialforge.spec.face import Font
 from dialforge.spec.resources import font_file
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import Font
 
 Tile = tuple[bytes, str]  # a picture file's content, and its caption
 SHEET_TILES = 24

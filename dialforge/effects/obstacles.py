@@ -8,7 +8,7 @@ from dialforge.common.streams import Stream
 from dialforge.effects.easing import happens, mostly_low
 from dialforge.effects.effect import Effect, LightCanvas, Situation
 from dialforge.spec.appearance import Obstacle, ObstacleKind
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 _DARK = (0.012, 0.012, 0.014)
 _GREY = (0.2, 0.2, 0.21)

@@ -13,9 +13,9 @@ from dialforge.dataset.manifest import Credit, Shard
 from dialforge.dataset.schema import Row
 from dialforge.dataset.shard_tracker import ShardRecord
 from dialforge.sampling.flat.flat_style import HERSHEY
+from dialforge.spec.face import Font
 from dialforge.spec.resources import content_hash, font_file, hdri_path
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import Font
 from dialforge.version import __version__
 
 # A change in one of these changes what a row shows. Other libraries may move a few bits.

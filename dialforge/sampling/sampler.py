@@ -28,8 +28,9 @@ from dialforge.sampling.style.face import FaceSampler, sample_palette
 from dialforge.sampling.style.housing import sample_housing, sample_setting
 from dialforge.sampling.style.pointers import PointerSampler
 from dialforge.spec.appearance import Appearance, Light, Pose, Setting
+from dialforge.spec.face import Face
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import Face, Housing, Style
+from dialforge.spec.style import Housing, Style
 
 # The dial's usual radius, as a share of the frame's shorter side.
 _USUAL_RADIUS = 0.32

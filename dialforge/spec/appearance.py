@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from dialforge.spec.style import Color, Part
+from dialforge.spec.material import Color
+from dialforge.spec.style import Part
 
 Point = tuple[float, float]
 BackdropKind = Literal["white", "plain", "sky", "street", "foliage", "clutter", "photo"]

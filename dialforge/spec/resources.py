@@ -11,8 +11,8 @@ from fontTools.ttLib import TTFont
 from dialforge.common.blender_wheels import why_blender_is_missing
 from dialforge.common.errors import DialforgeError, InputError
 from dialforge.common.files import sha256_of
+from dialforge.spec.face import Font
 from dialforge.spec.own_file_index import is_own, own_file
-from dialforge.spec.style import Font
 
 # The ids of three entries in an OpenType font's table of names.
 _COPYRIGHT_ID = 0

@@ -10,8 +10,8 @@ import dialforge
 from dialforge.config import yaml_text
 from dialforge.config.catalog.catalog import bundled_folder
 from dialforge.factory.hardware import find_gpus
+from dialforge.spec.face import Font
 from dialforge.spec.resources import font_file
-from dialforge.spec.style import Font
 from support.helpers import rows_of
 
 

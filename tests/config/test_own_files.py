@@ -13,8 +13,8 @@ from dialforge.art.face.artwork import face_artwork
 from dialforge.art.scene.backdrops import paint_backdrop
 from dialforge.common.errors import InputError
 from dialforge.engines.traced.exposure import to_srgb
+from dialforge.spec.face import Font
 from dialforge.spec.resources import font_file
-from dialforge.spec.style import Font
 from support.helpers import load, sampler
 
 OBLIQUE = np.array([[210, 30, 330], [25, -240, 300], [0.1, -0.06, 1]])

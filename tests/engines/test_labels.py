@@ -8,8 +8,9 @@ import pytest
 
 from dialforge.config.catalog.catalog import load_catalog
 from dialforge.spec.appearance import Blur, Grade, Sensor
+from dialforge.spec.material import Material
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import Hub, Material
+from dialforge.spec.style import Hub
 from support import measure
 from support.helpers import row_of, sampler
 

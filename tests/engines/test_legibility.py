@@ -10,7 +10,8 @@ from dialforge.engines.traced.traced_engine import develop
 from dialforge.factory.rows.attempts import readable_frames
 from dialforge.sampling.row_plan import RowPlan
 from dialforge.spec.appearance import Blur, Grade, Lens, Obstacle, Sensor
-from dialforge.spec.style import Material, Part
+from dialforge.spec.material import Material
+from dialforge.spec.style import Part
 from support.helpers import engine, load, sampler
 
 pytestmark = pytest.mark.slow

@@ -10,7 +10,8 @@ from dialforge.common.errors import InputError
 from dialforge.factory.rows.columns import sample_row
 from dialforge.sampling.row_plan import RowPlan
 from dialforge.spec.appearance import Sensor
-from dialforge.spec.style import Hub, Material
+from dialforge.spec.material import Material
+from dialforge.spec.style import Hub
 from support import measure
 from support.helpers import dialforge, engine, load, rows_of, shard_checksums
 

@@ -18,8 +18,8 @@ import pytest
 from pyarrow import fs
 
 from dialforge.runtime.cluster.connection import private_variables
+from dialforge.spec.face import Font
 from dialforge.spec.resources import font_file
-from dialforge.spec.style import Font
 from support.helpers import LONG, checksums, dialforge, is_gone, rows_of, shard_checksums, start, wait_for
 from support.s3_server import s3_bucket
 

@@ -15,7 +15,7 @@ from dialforge.answers.tasks import TASKS, judge_task
 from dialforge.answers.truth import truth_of, unpack_truth
 from dialforge.common.streams import Stream
 from dialforge.instruments import clock
-from dialforge.spec.style import ZONE_COLORS
+from dialforge.spec.face import ZONE_COLORS
 from support.asking import asked_row
 from support.helpers import sampler
 

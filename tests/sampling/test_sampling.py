@@ -9,9 +9,9 @@ from dialforge.common.errors import InputError
 from dialforge.config.recipe.keys import PlateSettings
 from dialforge.factory.rows.severity import illum_severity
 from dialforge.sampling.schedule import MAX_ATTEMPTS, Schedule
+from dialforge.spec.face import Font
 from dialforge.spec.resources import can_print
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import Font
 from support.helpers import sampler
 
 BOTH = pytest.mark.parametrize("recipe", ["clock_combined", "gauge_combined"])

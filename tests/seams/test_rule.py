@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from dialforge import InputError, Spec
-from dialforge.instruments.quantity import Dial, Quantity
 from dialforge.instruments.rules import RULES
 from dialforge.instruments.rules.gauge_rule import GaugeRule
+from dialforge.spec.quantity import Dial, Quantity
 from support.helpers import engine, row_of, sampler
 
 pytestmark = pytest.mark.slow

@@ -13,8 +13,9 @@ from dialforge.art.face.scale_print import add_scale, stretches_of_marks
 from dialforge.art.face.surface import add_grain, add_wear
 from dialforge.art.outlines import outline_points
 from dialforge.art.patch import Patch
-from dialforge.instruments.quantity import Dial
-from dialforge.spec.style import Band, Face, OtherScale, Style
+from dialforge.spec.face import Band, Face, OtherScale
+from dialforge.spec.quantity import Dial
+from dialforge.spec.style import Style
 
 _UNDER_THE_BEZEL = 0.05
 _FULL_DIAL_BOTTOM = 0.8  # a face that reaches this far below the pivot has room for print there

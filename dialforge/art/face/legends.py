@@ -7,7 +7,7 @@ import skia
 from dialforge.art.canvas import Artwork, polar
 from dialforge.art.lettering import CHARACTER_WIDTH, Lettering, lettering
 from dialforge.art.patch import TEXT_MARGIN, Patch
-from dialforge.spec.style import Legend, Screw
+from dialforge.spec.face import Legend, Screw
 
 _SCREW_COLOR = (0.42, 0.4, 0.36)
 _SCREW_SHADOW = (0.06, 0.06, 0.055)

@@ -8,7 +8,7 @@ import skia
 
 from dialforge.art.canvas import Artwork, brush, polar, polygon, polyline, repeated
 from dialforge.common.streams import Stream
-from dialforge.spec.style import Ornament, OrnamentShape
+from dialforge.spec.face import Ornament, OrnamentShape
 
 
 def add_ornament(art: Artwork, ornament: Ornament) -> None:

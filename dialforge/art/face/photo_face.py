@@ -21,7 +21,8 @@ from dialforge.art.face.rectified import (
 )
 from dialforge.common.arrays import Array
 from dialforge.instruments.scale import Scale
-from dialforge.spec.style import Color, Face, FacePhoto
+from dialforge.spec.face import Face, FacePhoto
+from dialforge.spec.material import Color
 
 SHORT_SCALE_DEG = 200  # a gauge with a shorter scale seldom has a face that is round about its pivot
 _BESIDE_THE_SCALE_DEG = 14

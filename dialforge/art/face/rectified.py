@@ -12,7 +12,7 @@ import numpy as np
 from dialforge.art.colors import WHITEST_PAINT
 from dialforge.art.own_pictures import TO_LINEAR, own_picture
 from dialforge.common.arrays import Array
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 SIDE = 1024  # of a rectified picture, in pixels
 REACH = 1.7  # from its middle to each of its sides

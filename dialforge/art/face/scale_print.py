@@ -11,7 +11,7 @@ from dialforge.art.canvas import Artwork, brush, polar, polygon, repeated
 from dialforge.art.lettering import CHARACTER_WIDTH, Lettering, lettering
 from dialforge.art.patch import TEXT_MARGIN, Patch
 from dialforge.instruments.scale import Scale, is_multiple, multiples
-from dialforge.spec.style import Face, Marks
+from dialforge.spec.face import Face, Marks
 
 # Numerals are squeezed to no less than these shares of their width. Roman ones are tall and thin on real dials.
 _NARROWEST_ARABIC = 0.7

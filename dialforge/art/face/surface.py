@@ -11,7 +11,8 @@ from dialforge.art.clouds import sample_cloud
 from dialforge.art.coats import Coat, Texture, picture, rings
 from dialforge.art.textures import PatternMaps, colored, pattern_maps
 from dialforge.common.streams import Stream
-from dialforge.spec.style import Color, Face, Material, Pattern, Wear
+from dialforge.spec.face import Face, Wear
+from dialforge.spec.material import Color, Material, Pattern
 
 _GRIME = (0.1, 0.07, 0.035)
 _DUST = (0.3, 0.26, 0.2)

@@ -17,7 +17,7 @@ from dialforge.art.own_pictures import TO_LINEAR, own_picture
 from dialforge.common.arrays import Array
 from dialforge.common.streams import Stream
 from dialforge.spec.appearance import Backdrop
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 _BLOWN_OUT = 2.6
 _LARGEST_PAINTING_PX = 256

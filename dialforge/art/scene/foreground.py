@@ -9,7 +9,8 @@ from dialforge.art.clouds import sample_cloud
 from dialforge.art.coats import Coat, ramp, rings
 from dialforge.common.streams import Stream
 from dialforge.spec.appearance import Film, Obstacle, Shade
-from dialforge.spec.style import Color, Liquid
+from dialforge.spec.material import Color
+from dialforge.spec.style import Liquid
 
 _BLACK = (0.0, 0.0, 0.0)
 _WHITE = (1.0, 1.0, 1.0)

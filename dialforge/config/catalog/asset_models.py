@@ -21,7 +21,7 @@ from dialforge.common.fields import (
     weights_from,
 )
 from dialforge.instruments.readings import Instrument
-from dialforge.spec.style import Pattern
+from dialforge.spec.material import Pattern
 
 Colors = Annotated[tuple[HexColor, ...], one_or_more, Field(min_length=1)]
 Text = Annotated[str, Field(min_length=1, max_length=40)]

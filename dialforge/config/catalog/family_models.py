@@ -21,7 +21,8 @@ from dialforge.config.ranges import AppearanceRanges
 from dialforge.instruments.readings import READING_KINDS, Instrument
 from dialforge.instruments.rules import RULES
 from dialforge.spec.appearance import BackdropKind
-from dialforge.spec.style import MarkShape, NumeralSystem, OutlineShape, PartShape
+from dialforge.spec.face import MarkShape, NumeralSystem
+from dialforge.spec.style import OutlineShape, PartShape
 
 Anchor = Literal["centre", "top", "bottom", "left", "right"]
 Plane = Literal["face", "middle", "back"]

@@ -15,7 +15,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from dialforge.art.face.rectified import Axis, as_color, as_outline, color_difference, colors_at, polar_grid
 from dialforge.common.arrays import Array
 from dialforge.common.errors import InputError
-from dialforge.spec.style import Blade, Hub, Material, Pointer
+from dialforge.spec.material import Material
+from dialforge.spec.style import Blade, Hub, Pointer
 
 _SAMPLE = 0.004
 _MIDDLE = 55  # the strip's column that lies on the axis

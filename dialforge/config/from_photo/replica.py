@@ -20,7 +20,8 @@ from dialforge.config.from_photo.needle import measure_needle
 from dialforge.config.from_photo.survey import Survey, survey
 from dialforge.config.own_settings import OwnGauge
 from dialforge.instruments.scale import Scale, exact
-from dialforge.spec.style import Face, FacePhoto, Font, Marks, Numerals, Replica
+from dialforge.spec.face import Face, FacePhoto, Font, Marks, Numerals
+from dialforge.spec.style import Replica
 
 _SHORTEST_NEEDLE = 0.4
 # How far a needle's blurred edge reaches beyond it: the larger of a length, and some pixels of the photograph.

@@ -14,9 +14,9 @@ from dialforge.config.catalog.catalog import Catalog, PictureCredit
 from dialforge.config.catalog.family_models import SettingModel
 from dialforge.config.catalog.file_names import font_name, hdri_name, picture_name
 from dialforge.config.own_settings import OwnFolder, OwnGauge
+from dialforge.spec.face import Font
 from dialforge.spec.own_file_index import OWN_PREFIX, add_to_index
 from dialforge.spec.resources import can_print
-from dialforge.spec.style import Font
 
 MAX_FOLDER_FILES = 5000
 MAX_FOLDER_BYTES = 2_000_000_000

@@ -7,7 +7,7 @@ import bpy
 from dialforge.art.textures import texture
 from dialforge.common.arrays import Array
 from dialforge.engines.blender.session import new_image
-from dialforge.spec.style import Material
+from dialforge.spec.material import Material
 
 _RELIEF_DEPTH = 0.025
 _RAYS_THROUGH_EACH_REFLECTED = 3.0

@@ -19,8 +19,8 @@ from dialforge.engines.geometry.movement import Movement
 from dialforge.engines.geometry.solids import face_mesh, glass_mesh, opaque_solids
 from dialforge.engines.light import LUMINANCE, Sources, auto_exposure, head_on_reflectance
 from dialforge.runtime.devices import Device
+from dialforge.spec.material import Material
 from dialforge.spec.spec import Scene
-from dialforge.spec.style import Material
 
 _WHITE_FACE = 0.8  # the albedo that a face has until it is painted
 _PROBE_SIDE = 24

@@ -12,9 +12,10 @@ import numpy as np
 from dialforge.art.outlines import pointer_pieces
 from dialforge.common.arrays import Array, kernel
 from dialforge.engines.geometry.mesh import loft, stack_rings
-from dialforge.instruments.quantity import Dial
+from dialforge.spec.material import Material
+from dialforge.spec.quantity import Dial
 from dialforge.spec.spec import Indicator, Spec
-from dialforge.spec.style import Material, Pointer
+from dialforge.spec.style import Pointer
 
 _THICKNESS = 0.006
 _CHAMFER = 0.0035

@@ -9,8 +9,9 @@ from dialforge.art.outlines import outline_points, regular_corners, rounded_poly
 from dialforge.common.arrays import Array
 from dialforge.engines.geometry.mesh import Mesh, bevelled, loft, stack_rings
 from dialforge.spec.appearance import Setting
+from dialforge.spec.material import Material
 from dialforge.spec.spec import Scene
-from dialforge.spec.style import Glass, Housing, Material, Outline, Part, PartShape, Vector
+from dialforge.spec.style import Glass, Housing, Outline, Part, PartShape, Vector
 
 _EDGE_RADIUS = 0.012
 _BLOCK_EDGE_RADIUS = 1.5 * _EDGE_RADIUS  # of cylinders and prisms

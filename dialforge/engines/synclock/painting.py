@@ -13,8 +13,9 @@ from dialforge.common.plane import project
 from dialforge.engines.frame import Projection
 from dialforge.engines.synclock.shapes import CIRCLE, body_outline, mark_quads, numeral_contours, pointer_polygons
 from dialforge.spec.appearance import Flat
+from dialforge.spec.face import Face
+from dialforge.spec.material import Color
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import Color, Face
 
 # OpenCV takes coordinates in fixed point, with whole numbers at the centres of pixels.
 _FRACTION_BITS = 6

@@ -11,7 +11,8 @@ from dialforge.art.outlines import outline_points, pointer_pieces
 from dialforge.common.arrays import Array
 from dialforge.common.plane import turn
 from dialforge.sampling.flat.flat_style import HERSHEY
-from dialforge.spec.style import Face, Font, Marks, Outline, Pointer
+from dialforge.spec.face import Face, Font, Marks
+from dialforge.spec.style import Outline, Pointer
 
 _GLYPH_PX = 96  # the height at which a numeral is printed to be traced
 _NARROWEST_NUMERAL = 0.55  # as a share of its natural width

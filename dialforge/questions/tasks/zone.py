@@ -7,8 +7,8 @@ from dialforge.common.streams import Stream
 from dialforge.instruments.scale import Scale
 from dialforge.questions.task import PosedQuestion, Sight, Task
 from dialforge.questions.wording import Wording
+from dialforge.spec.face import ZONE_COLORS, Band
 from dialforge.spec.spec import Spec
-from dialforge.spec.style import ZONE_COLORS, Band
 
 _COLOR_NAMES = {color: name for name, color in ZONE_COLORS.items()}
 _ANSWERS = (*ZONE_COLORS, "none")

@@ -20,7 +20,7 @@ from dialforge.spec.appearance import (
     Shadow,
     Stroke,
 )
-from dialforge.spec.style import Color
+from dialforge.spec.material import Color
 
 _SETTING = Setting("flat", ())
 _LIGHT = Light("flat", None, 0.0, 1.0, 1.0, None, (), Glare(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0))

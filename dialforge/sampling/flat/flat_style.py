@@ -8,22 +8,9 @@ from dataclasses import dataclass
 from dialforge.common.fields import from_srgb
 from dialforge.common.streams import Stream
 from dialforge.config.recipe.engine_settings import SynClockSettings
-from dialforge.spec.style import (
-    Blade,
-    Color,
-    Face,
-    Font,
-    Housing,
-    Hub,
-    Marks,
-    Material,
-    Numerals,
-    NumeralSystem,
-    Outline,
-    Pointer,
-    Role,
-    Style,
-)
+from dialforge.spec.face import Face, Font, Marks, Numerals, NumeralSystem
+from dialforge.spec.material import Color, Material
+from dialforge.spec.style import Blade, Housing, Hub, Outline, Pointer, Role, Style
 
 CANVAS_PX = 448
 BODY_RADIUS_PX = 196

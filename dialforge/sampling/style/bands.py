@@ -3,7 +3,7 @@
 from dialforge.common.streams import Stream
 from dialforge.config.catalog.asset_models import PaletteModel
 from dialforge.instruments.scale import Scale
-from dialforge.spec.style import ZONE_COLORS, Band, Face
+from dialforge.spec.face import ZONE_COLORS, Band, Face
 
 _WIDEST_RAIL = 0.012
 _BEYOND_THE_FACE = 2.0  # a radius that covers even the corners of a square face

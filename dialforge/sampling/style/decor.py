@@ -11,7 +11,9 @@ from dialforge.config.catalog.asset_models import PaletteModel
 from dialforge.config.catalog.family_models import Decor
 from dialforge.instruments.scale import Scale
 from dialforge.sampling.style.face import FaceSampler, clear_radius
-from dialforge.spec.style import Band, Color, Face, Legend, Liquid, Material, Ornament, OrnamentShape, Pattern, Wear
+from dialforge.spec.face import Band, Face, Legend, Ornament, OrnamentShape, Wear
+from dialforge.spec.material import Color, Material, Pattern
+from dialforge.spec.style import Liquid
 
 _GRAINS: tuple[Pattern, ...] = ("wood", "marble", "concrete", "blotches", "worn")
 _BORDERS: tuple[OrnamentShape, ...] = ("beads", "blocks", "zigzag", "scrolls")

@@ -6,7 +6,8 @@ from dataclasses import replace
 from dialforge.common.streams import Stream
 from dialforge.config.catalog.asset_models import PaletteModel
 from dialforge.instruments.scale import Scale
-from dialforge.spec.style import Color, Face, Marks, Numerals, OtherScale
+from dialforge.spec.face import Face, Marks, Numerals, OtherScale
+from dialforge.spec.material import Color
 
 _PLAIN_DIFFERENCE = 0.22  # between two inks that anyone can tell apart
 _SMALLEST_RADIUS = 0.42  # of either scale

@@ -14,7 +14,9 @@ from dialforge.instruments.scale import Scale
 from dialforge.sampling.style.bands import sample_rails, sample_ring, sample_zones
 from dialforge.sampling.style.dual_scale import room_outside_marks, with_other_scale
 from dialforge.sampling.style.face_text import TextSampler
-from dialforge.spec.style import Band, Color, Face, Marks, Material, Numerals, Outline, Screw
+from dialforge.spec.face import Band, Face, Marks, Numerals, Screw
+from dialforge.spec.material import Color, Material
+from dialforge.spec.style import Outline
 
 SMALLEST_TEXT_PX = 9.0
 _TALLEST_TEXT = 0.24  # in dial radii

@@ -10,8 +10,10 @@ from dialforge.config.catalog.asset_models import PaletteModel
 from dialforge.config.catalog.catalog import Sections
 from dialforge.config.catalog.family_models import FaceModel
 from dialforge.instruments.scale import Scale
+from dialforge.spec.face import Face, Font, Legend, OtherScale
+from dialforge.spec.material import Color
 from dialforge.spec.resources import can_print
-from dialforge.spec.style import Color, Face, Font, Legend, OtherScale, Outline
+from dialforge.spec.style import Outline
 
 _SHALLOW_OPENING = 0.8  # an opening that reaches less far below the pivot has no room for the unit there
 _WIDEST_SWEEP_WITH_GAP_DEG = 280  # a wider scale leaves no room for print between its ends

@@ -16,7 +16,8 @@ from dialforge.config.catalog.family_models import (
     Triple,
 )
 from dialforge.spec.appearance import Setting
-from dialforge.spec.style import Glass, Housing, Material, Outline, Part, Vector
+from dialforge.spec.material import Material
+from dialforge.spec.style import Glass, Housing, Outline, Part, Vector
 
 GLASS_HEIGHT = 0.85  # above the face, in bezel heights
 _BACKDROP_SIZE = (400.0, 400.0, 0.0)

@@ -7,7 +7,9 @@ from dialforge.config.catalog.asset_models import CounterweightModel, PaletteMod
 from dialforge.config.catalog.catalog import Sections
 from dialforge.config.catalog.family_models import PointersModel
 from dialforge.sampling.style.housing import GLASS_HEIGHT, sample_material
-from dialforge.spec.style import Blade, Disc, Face, Housing, Hub, Material, Pointer, Role
+from dialforge.spec.face import Face
+from dialforge.spec.material import Material
+from dialforge.spec.style import Blade, Disc, Housing, Hub, Pointer, Role
 
 _HUB_CLEARANCE = 0.02  # below the glass
 _HAND_SPACING = 0.016  # between stacked hands, which is more than one hand's thickness and ridge
