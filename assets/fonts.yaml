@@ -7,9 +7,11 @@ fonts:
   barlow_condensed: {package: barlow-condensed, weights: [500, 600]}
   bodoni_moda: {package: bodoni-moda, weights: [600, 800]}
   cinzel: {package: cinzel, weights: [600, 800]}
+  great_vibes: {package: great-vibes, decorative: true}
   jost: {package: jost, weights: [400, 600]}
   libre_baskerville: {package: libre-baskerville, weights: [400, 700], reserved: true}
   montserrat: {package: montserrat, weights: [500, 700]}
+  noto_sans_cjk: {package: noto-sans-cjk, last_resort: true}  # it comes with Blender
   oswald: {package: oswald, weights: [400, 500]}
   overpass: {package: overpass, weights: [500, 700], reserved: true}
   questrial: {package: questrial, reserved: true}

@@ -8,3 +8,11 @@ legends:
   watch_notes: [AUTOMATIC, QUARTZ, 17 JEWELS, WATER RESISTANT, CHRONOMETER, ANTIMAGNETIC]
   tower_notes: ["1887", "1902", "1926", FOUNDRY, MAKERS]
   weather_notes: [PRECISION, COMPENSATED, INDOOR OUTDOOR, WEATHERPROOF, "± 2%"]
+  # Each is one barometer's, from low pressure to high.
+  weather_words:
+    - Stormy/Rain/Change/Fair/Very Dry
+    - Rain/Change/Fair
+    - Much Rain/Rain/Change/Fair/Set Fair
+    - Sturm/Regen/Veränderlich/Schön/Trocken
+    - Tempête/Pluie/Variable/Beau/Très Sec
+  substation_notes: [SF6, SF6 GAS, at 20°C, CL. 1.0, CL. 2.5, IP65, DENSITY MONITOR]

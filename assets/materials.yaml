@@ -14,6 +14,8 @@ materials:
     pattern: worn
     roughness: [0.35, 0.55]
     repeat: [6, 10]
+  meter_grey: {colors: [8d9498, a4a8a6, 6e747a, b4b0a0], pattern: worn, accents: [5a5652], roughness: [0.4, 0.6]}
+  blue_paint: {colors: [1f4f9a, 2468b0, 1a3a78], roughness: [0.3, 0.5]}
   brushed_panel: {colors: [a9abad, 909396], pattern: worn, roughness: [0.4, 0.55], metallic: 0.8, repeat: [6, 10]}
   rusty: {colors: [55504c, 6a625a], accents: [7a4424, 8c5028], pattern: blotches, roughness: [0.7, 0.9], repeat: [3, 6]}
   wood: {colors: [8a5a34, 5e3822, b98c56, 74402a, c9a877], pattern: wood, roughness: [0.28, 0.5], repeat: [3, 5]}
@@ -69,4 +71,8 @@ materials:
   gunmetal: {colors: [55575a, 44464a, 6a6c6e], roughness: [0.3, 0.45], metallic: 0.6}
   blue_lacquer: {colors: [1c3c9a, 16508a], roughness: [0.38, 0.55]}
   green_lacquer: {colors: [1a9a44, 28a838], roughness: [0.38, 0.55]}
+  red_spirit: {colors: [c01818, a81420, d82a18], roughness: [0.2, 0.35]}
+  blue_spirit: {colors: [1c3cb0, 14287a], roughness: [0.2, 0.35]}
+  oil: {colors: [b87814, 8a5410, c89a28], roughness: [0.15, 0.3]}
+  dyed_water: {colors: [3a8ab8, 2c8a6a, 6a8a9a], roughness: [0.15, 0.3]}
   yellow_lacquer: {colors: [f0d020, d8e890], roughness: [0.38, 0.55]}

@@ -115,3 +115,23 @@ palettes:
     accents: [f04a2a, 58a8e8, 70d060]
     pointers: {orange_lacquer: 4, red_lacquer: 3, white_lacquer: 3, yellow_lacquer: 0.5}
     hubs: {black_lacquer: 4, steel: 1}
+  meter:
+    <<: *light
+    grounds: [f0f0ee, e8e8e2, dcdcd8, ece8d8]
+    pointers: black_lacquer
+    hubs: {black_lacquer: 3, steel: 1, brass: 1}
+  board:
+    <<: *light
+    grounds: [d8b478, c8a060, e0c898, c89a68]
+    inks: [141414, 2e2016]
+    accents: [a01410, 14286a]
+  cockpit:
+    <<: *dark
+    inks: [eeeeea, e6e2d0]
+    pointers: white_lacquer
+    hubs: black_lacquer
+  compass_card:
+    <<: *dark
+    inks: [eeeeea, e6e2d0]
+    accents: [58e048, 40d8b0, eeeeea]
+    pointers: {white_lacquer: 3, silvered: 1}

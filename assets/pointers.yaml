@@ -98,6 +98,33 @@ pointers:
   stub:
     blades: [[[-0.5, 0.6], [0.2, 0.55], [0.94, 0.3], [1, 0.12]]]
 
+  # For small dials, compasses and altimeters.
+  meter_hand:
+    blades: [[[-0.6, 0.5], [0.1, 0.55], [0.75, 0.3], [1, 0.06]]]
+  drop:
+    ridge: 0.1
+    blades: [[[-0.5, 0.6], [0.12, 1], [1, 0.05]]]
+  north:
+    ridge: 0.2
+    blades: [[[0, 0.5], [1, 0.02]]]
+  north_bar:
+    blades: [[[0, 0.32], [0.82, 0.32], [1, 0.02]]]
+  wand:
+    blades: [[[-1, 0.4], [0.35, 0.4], [0.38, 0.1], [0.86, 0.1], [1, 0.9]]]
+
+  # For straight scales. The reading is at 1.
+  column:
+    ridge: 0.3
+    blades: [[[0, 0.5], [1, 0.5]]]
+  plumb_bob:
+    ridge: 0.3
+    blades: [[[0, 0.05], [0.3, 0.36], [0.78, 0.36], [0.82, 0.5], [1, 0.5]]]
+  bobbin:
+    ridge: 0.3
+    blades: [[[0, 0.3], [0.15, 0.46], [1, 0.5]]]
+  edgewise:
+    blades: [[[0, 0.5], [0.55, 0.5], [1, 0.05]]]
+
   # Set points.
   set_point:
     blades: [[[0, 0.3], [0.86, 0.3], [0.86, 1.3], [1, 0.1]]]

@@ -17,9 +17,9 @@ def trl_reward(
     format_weight: float = FORMAT_WEIGHT,
     **columns: Any,
 ) -> list[float]:
-    """Score a batch for TRL, from the columns `answer`, `scale_min`, `scale_max`, `unit`, `task` and `period`.
+    """Score a batch for TRL, from the columns that are named as the arguments of `score`.
 
-    Only `answer` is needed for clocks, and `unit` and `period` are optional for gauges. Varied questions need `task`.
+    Clocks need only `answer`, and gauges `scale_min` and `scale_max` too. Varied questions need `task`.
     """
     names = [name for name in Truth._fields if name in columns]
     rewards = []

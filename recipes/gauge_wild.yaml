@@ -2,8 +2,9 @@ description: Gauges of every family, as photographs come; the mix that transfers
 instrument: gauge
 condition: wild
 families:
-  {process: 28, thermometer: 17, garden_thermometer: 15, automotive: 7, hygrometer: 7, panel_meter: 7, vacuum: 5,
-   pressure: 4, tachometer: 4, moving_coil: 3, half_circle: 1.5, weighing_scale: 1.5}
+  {process: 24, thermometer: 15, garden_thermometer: 16, gas_density: 6, automotive: 6, panel_meter: 6, hygrometer: 5,
+   vacuum: 4, barometer: 3, oil_temperature: 3, pressure: 3, speedometer: 3, tachometer: 2, moving_coil: 2,
+   half_circle: 1, weighing_scale: 1}
 continuous: true
 wear: [0, 0.7]
 # Photographs of gauges are taken from nearer, and more squarely, than those of clocks.

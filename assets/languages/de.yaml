@@ -8,6 +8,7 @@ languages:
       steps: Nenne zuvor deine Schritte und schreibe das Ergebnis dann in die letzte Zeile, hinter „Antwort:“.
       decline: Wenn es kein solches Zifferblatt gibt, antworte „kein Zifferblatt“. Wenn es sich nicht ablesen lässt, antworte „nicht ablesbar“.
       scale: Lies die Skala in {unit} ab.
+      quantity: "Gefragt ist diese Messgröße: {quantity}."
     no_dial:
       answer: kein Zifferblatt
       step: Ich finde keine Skala mit einem Zeiger.
@@ -36,6 +37,7 @@ languages:
         gauge:
           needle: Der Zeiger bewegt sich über eine Skala von {minimum} bis {maximum} {unit}.
           set_point: Ein weiterer Zeiger, dünn und ohne Gegengewicht, markiert einen Sollwert und nicht den Messwert.
+          drag: Ein dünner Schleppzeiger hält den bisherigen Höchstwert fest und nicht den Messwert.
           two_scales: Das Zifferblatt hat eine Skala in {unit} und eine in {other_unit}. Gefragt ist die in {unit}.
           multiplier: Jede aufgedruckte Zahl ist mit {multiplier} zu multiplizieren.
           on_label: Der Zeiger steht genau auf dem Strich mit der Zahl {label}.
@@ -62,6 +64,7 @@ languages:
         gauge:
           needle: "Anzeige: ein Zeiger auf einer Skala von {minimum} bis {maximum} {unit}."
           set_point: "Sollwertzeiger: bleibt unberücksichtigt."
+          drag: "Schleppzeiger: bleibt unberücksichtigt."
           two_scales: "Skalen: {unit} und {other_unit}. Verwendet wird {unit}."
           multiplier: "Zahlen: mal {multiplier}."
           on_label: "Zeiger: auf dem Strich mit der Zahl {label}."
@@ -88,6 +91,7 @@ languages:
         gauge:
           needle: Ich suche den Zeiger und seine Skala, die von {minimum} bis {maximum} {unit} reicht.
           set_point: Ein weiterer Zeiger markiert nur einen Sollwert, also lasse ich ihn außer Acht.
+          drag: Ein dünner Schleppzeiger hält nur den Höchstwert fest, also lasse ich ihn außer Acht.
           two_scales: Ich sehe zwei Skalen. Die in {other_unit} lasse ich außer Acht und verwende die in {unit}.
           multiplier: Ich muss jede aufgedruckte Zahl mit {multiplier} multiplizieren.
           on_label: Die Zeigerspitze liegt genau auf dem Strich mit der Zahl {label}.
@@ -99,6 +103,65 @@ languages:
           count_up: Ich zähle von {label} aus {divisions} zu je {step} aufwärts.
           count_down: Ich zähle von {label} aus {divisions} zu je {step} abwärts.
           reading: Somit beträgt der Messwert {value} {unit}.
+
+    quantities:
+      temperature: Temperatur
+      humidity: Luftfeuchte
+      pressure: Druck
+      air_pressure: Luftdruck
+
+    rules:
+      register:
+        prompt:
+          - Wie lautet der Zählerstand in {unit}? Gib nur die bereits vollendete Zahl an.
+          - Lies diesen Zähler bis zur letzten Stelle in {unit} ab, ohne aufzurunden. Antworte mit einer Zahl.
+        hint: Der Zähler wird Stelle für Stelle abgelesen und nie aufgerundet.
+        steps:
+          digits: Ich lese an jeder Stelle eine Ziffer ab, von der höchsten zur niedrigsten. Es gilt die zuletzt überschrittene Ziffer.
+          alternate: Nicht alle Zeiger drehen sich in dieselbe Richtung.
+          test_dials: Die Skalen ohne Ziffern dienen der Prüfung und zählen nicht mit.
+          between: Der Zeiger für {place} {unit} steht zwischen {digit} und {next_digit}, das ergibt {digit}.
+          on_digit: Der Zeiger für {place} {unit} steht auf {digit}.
+          just_past: Der Zeiger für {place} {unit} steht auf {digit}, und die nächste Stelle hat die 0 überschritten, das ergibt {digit}.
+          not_yet: Der Zeiger für {place} {unit} scheint auf {next_digit} zu stehen, aber die nächste Stelle hat die 0 noch nicht erreicht, das ergibt {digit}.
+          drum: Die Rolle für {place} {unit} zeigt {digit}.
+          rolling: Die Rolle für {place} {unit} dreht gerade von {digit} auf {next_digit}, das ergibt {digit}.
+          reading: Die Ziffern lauten {digits}, also zeigt der Zähler {value} {unit}.
+      coarse_and_fine:
+        prompt:
+          - Wie lautet der gesamte Messwert dieses Geräts in {unit}? Nimm alle Zeiger zusammen und antworte nur mit der Zahl.
+          - Lies die Feinskala zusammen mit der Zahl ihrer Umläufe ab. Gib die Summe in {unit} als eine Zahl an.
+        hint: Der Messwert ist die Summe aus der Feinskala und ihren gezählten Umläufen.
+        steps:
+          gears: Der feinste Zeiger läuft alle {turn} {unit} einmal um, und seine Umläufe werden gezählt.
+          counted: Der Zeiger, der in Schritten von {turn} {unit} zählt, hat {turns} davon hinter sich, das ergibt {amount} {unit}.
+          not_yet: Der Zeiger, der in Schritten von {turn} {unit} zählt, steht kurz vor dem nächsten Schritt, aber der feinere hat seinen Umlauf nicht beendet. Er hat also {turns} davon hinter sich, das ergibt {amount} {unit}.
+          fine: Der feinste Zeiger steht {divisions} zu je {step} {unit} hinter dem Beginn seines Umlaufs, das ergibt {amount} {unit}.
+          reading: Zusammen sind das {sum}, also lautet der Messwert {value} {unit}.
+      compass:
+        prompt:
+          - Auf welchen Wert der Kompassrose in {unit} zeigt das Nordende der Nadel? Das ist das längere, rote Ende. Antworte nur mit der Zahl.
+          - Lies diesen Kompass am längeren, roten Ende der Nadel ab. Gib den Wert auf der Rose in {unit} als eine Zahl an.
+        hint: Ein Kompass wird am längeren, roten Ende der Nadel abgelesen.
+        steps:
+          needle: Die Nadel hat zwei Enden, abgelesen wird das längere, rote. Die Rose läuft einmal rundum, in {unit}.
+          reading: Die Richtung beträgt {value} {unit}.
+      straight:
+        prompt:
+          - Welchen Wert zeigt dieses Gerät auf seiner geraden Skala in {unit} an? Antworte nur mit der Zahl.
+          - Lies die gerade Skala ab. Antworte mit einer Zahl in {unit}.
+        hint: Das Gerät hat eine gerade Skala.
+        steps:
+          column: Abgelesen wird das Ende der Flüssigkeit, auf einer Skala von {minimum} bis {maximum} {unit}.
+          float: Abgelesen wird die Oberkante des Schwebekörpers, auf einer Skala von {minimum} bis {maximum} {unit}.
+          slider: Ein Zeiger gleitet über eine Skala von {minimum} bis {maximum} {unit}.
+          two_scales: Es gibt eine Skala in {unit} und eine in {other_unit}. Gefragt ist die in {unit}.
+          on_label: Die Anzeige steht genau auf dem Strich mit der Zahl {label}.
+          near_label: Die Anzeige ist dem Strich mit der Zahl {label} am nächsten.
+          between: Die Anzeige steht zwischen den Strichen mit den Zahlen {lower} und {upper}.
+          count_up: Die Anzeige steht {divisions} über {label}, das ergibt {value}.
+          count_down: Die Anzeige steht {divisions} unter {label}, das ergibt {value}.
+          reading: Der Messwert beträgt {value} {unit}.
 
     tasks:
       range:
@@ -164,5 +227,5 @@ languages:
           - "Welche dieser Uhrzeiten zeigt das Zifferblatt?\n{options}\nGib nur den Buchstaben an."
         gauge_prompt:
           - "Welchen Wert zeigt das Messgerät in {unit} an?\n{options}\nAntworte nur mit dem Buchstaben."
-          - "Auf welchem dieser Werte in {unit} steht der Zeiger?\n{options}\nGib nur den Buchstaben an."
+          - "Welchen dieser Werte in {unit} zeigt das Gerät?\n{options}\nGib nur den Buchstaben an."
         result: Das ergibt {value}, also Möglichkeit {letter}.

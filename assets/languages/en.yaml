@@ -10,6 +10,7 @@ languages:
       steps: Before that, give your steps; then put it on the last line, after 'Answer:'.
       decline: If there is no such dial, answer 'no dial'. If it cannot be read, answer 'unreadable'.
       scale: Read the scale in {unit}.
+      quantity: The question is about the {quantity}.
     no_dial:
       answer: no dial
       step: I find no scale with a pointer on it.
@@ -39,6 +40,7 @@ languages:
         gauge:
           needle: The needle moves over a scale from {minimum} to {maximum} {unit}.
           set_point: Another pointer, thin and with no tail, marks a set point and is not the reading.
+          drag: A thin pointer with no tail keeps the highest reading so far, and is not the reading now.
           two_scales: The dial has a scale in {unit} and one in {other_unit}. The one in {unit} is wanted.
           multiplier: Each printed numeral stands for {multiplier} times itself.
           on_label: It points straight at the mark labelled {label}.
@@ -65,6 +67,7 @@ languages:
         gauge:
           needle: "Indicator: one needle, on a scale from {minimum} to {maximum} {unit}."
           set_point: "Set-point marker: ignored."
+          drag: "Drag pointer: ignored."
           two_scales: "Scales: {unit} and {other_unit}. Using {unit}."
           multiplier: "Numerals: times {multiplier}."
           on_label: "Needle: on the mark labelled {label}."
@@ -91,6 +94,7 @@ languages:
         gauge:
           needle: I find the needle and its scale, which runs from {minimum} to {maximum} {unit}.
           set_point: Another pointer only marks a set point, so I leave it aside.
+          drag: A thin drag pointer only keeps the highest reading so far, so I leave it aside.
           two_scales: I see two scales. I leave the one in {other_unit} aside and use the one in {unit}.
           multiplier: I must multiply each printed numeral by {multiplier}.
           on_label: Its tip sits right on the mark labelled {label}.
@@ -117,6 +121,7 @@ languages:
         gauge:
           needle: The instrument has one needle and a scale from {minimum} to {maximum} {unit}.
           set_point: The set-point indicator is not part of the reading.
+          drag: The drag pointer holds the maximum, and is not part of the reading.
           two_scales: Of the scales in {unit} and {other_unit}, that in {unit} is reported.
           multiplier: Printed numerals are multiplied by {multiplier}.
           on_label: The needle is aligned with the mark labelled {label}.
@@ -128,6 +133,67 @@ languages:
           count_up: The needle is {divisions} above {label}.
           count_down: The needle is {divisions} below {label}.
           reading: The indicated value is {value} {unit}.
+
+    # What a question calls each quantity of an instrument that has several.
+    quantities:
+      temperature: temperature
+      humidity: humidity
+      pressure: pressure
+      air_pressure: air pressure
+
+    # The instruments that are read by a rule of their own. Where a step is not here, the wording's for gauges is said.
+    rules:
+      register:
+        prompt:
+          - What does the meter read, in {unit}? Give the count that it has completed, as a number alone.
+          - Read this meter down to its last digit, in {unit}, and do not round up. Reply with one number.
+        hint: The meter is read digit by digit, and never rounded up.
+        steps:
+          digits: I read one digit from each place, from the highest to the lowest. It is the digit that was last passed.
+          alternate: Not all of the dials turn the same way.
+          test_dials: The dials that have no digits are for testing, and do not count.
+          between: The pointer for {place} {unit} lies between {digit} and {next_digit}, which gives {digit}.
+          on_digit: The pointer for {place} {unit} is on {digit}.
+          just_past: The pointer for {place} {unit} is on {digit}, and the next place has passed 0, which gives {digit}.
+          not_yet: The pointer for {place} {unit} seems to be on {next_digit}, but the next place has not yet reached 0, which gives {digit}.
+          drum: The drum for {place} {unit} shows {digit}.
+          rolling: The drum for {place} {unit} is rolling from {digit} to {next_digit}, which gives {digit}.
+          reading: The digits are {digits}, so the meter reads {value} {unit}.
+      coarse_and_fine:
+        prompt:
+          - What is the whole reading of this instrument, in {unit}? Take all of its pointers together, and answer with the number alone.
+          - Read the fine scale together with the count of its turns. Give the total in {unit}, as one number.
+        hint: The reading is the total of the fine scale and the count of its turns.
+        steps:
+          gears: The finest pointer goes round once for every {turn} {unit}, and its turns are counted.
+          counted: The pointer that counts in steps of {turn} {unit} has passed {turns} of them, which makes {amount} {unit}.
+          not_yet: The pointer that counts in steps of {turn} {unit} is close to its next step, but the finer one has not finished its turn. So it has passed {turns} of them, which makes {amount} {unit}.
+          fine: The finest pointer is {divisions} past the start of its turn, each worth {step} {unit}, which makes {amount} {unit}.
+          reading: Together that is {sum}, so the reading is {value} {unit}.
+      compass:
+        prompt:
+          - At which bearing on the card, in {unit}, does the north end of the compass needle point? That is the longer, red end. Answer with the number alone.
+          - Read this compass at the longer, red end of its needle. Give the bearing on its card in {unit}, as one number.
+        hint: A compass is read at the longer, red end of its needle.
+        steps:
+          needle: The needle has two ends, and the longer, red one is read. The card goes once round, in {unit}.
+          reading: The bearing is {value} {unit}.
+      straight:
+        prompt:
+          - What does this instrument show on its straight scale, in {unit}? Answer with the number alone.
+          - Read the straight scale. Reply with one number, in {unit}.
+        hint: The instrument has a straight scale.
+        steps:
+          column: The end of the liquid is read, on a scale from {minimum} to {maximum} {unit}.
+          float: The top edge of the float is read, on a scale from {minimum} to {maximum} {unit}.
+          slider: A pointer slides along a scale from {minimum} to {maximum} {unit}.
+          two_scales: There is a scale in {unit} and one in {other_unit}. The one in {unit} is wanted.
+          on_label: It is in line with the mark labelled {label}.
+          near_label: It is nearest to the mark labelled {label}.
+          between: It lies between the marks labelled {lower} and {upper}.
+          count_up: It is {divisions} above {label}, and that makes {value}.
+          count_down: It is {divisions} below {label}, and that makes {value}.
+          reading: The reading is {value} {unit}.
 
     # The other questions. A prompt may be a list, of which each row takes one.
     tasks:
@@ -194,5 +260,5 @@ languages:
           - "Which of these times is on the dial?\n{options}\nGive only its letter."
         gauge_prompt:
           - "What does the gauge read, in {unit}?\n{options}\nAnswer with the letter alone."
-          - "Which of these values, in {unit}, does the needle indicate?\n{options}\nGive only its letter."
+          - "Which of these values, in {unit}, does the instrument show?\n{options}\nGive only its letter."
         result: That makes {value}, which is option {letter}.

@@ -8,6 +8,7 @@ languages:
       steps: 请先写出步骤，再把结果写在最后一行的“答案：”之后。
       decline: 如果图中没有这样的表盘，请回答“没有表盘”。如果读不出来，请回答“无法读取”。
       scale: 请读取单位为 {unit} 的刻度。
+      quantity: 这里问的是{quantity}。
     no_dial:
       answer: 没有表盘
       step: 我没有找到带指针的刻度盘。
@@ -36,6 +37,7 @@ languages:
         gauge:
           needle: 指针所在刻度的量程是 {minimum} 到 {maximum} {unit}。
           set_point: 另一根没有尾部的细指针标示设定值，不是读数。
+          drag: 一根没有尾部的细指针记录迄今的最大值，不是当前读数。
           two_scales: 表盘上有两圈刻度，单位分别是 {unit} 和 {other_unit}。要读的是单位为 {unit} 的那一圈。
           multiplier: 表盘上的每个数字都要乘以 {multiplier}。
           on_label: 指针正好指向标有 {label} 的刻度线。
@@ -62,6 +64,7 @@ languages:
         gauge:
           needle: 指示方式：单指针，量程 {minimum} 到 {maximum} {unit}。
           set_point: 设定值指针：忽略。
+          drag: 最大值指针：忽略。
           two_scales: 刻度：{unit} 和 {other_unit}。采用 {unit}。
           multiplier: 数字：乘以 {multiplier}。
           on_label: 指针：在标有 {label} 的刻度线上。
@@ -88,6 +91,7 @@ languages:
         gauge:
           needle: 我先找到指针和它的刻度，量程是 {minimum} 到 {maximum} {unit}。
           set_point: 另一根指针只是标示设定值，我不考虑它。
+          drag: 另一根细指针只是记录最大值，我不考虑它。
           two_scales: 我看到两圈刻度。我不看单位为 {other_unit} 的那一圈，只看单位为 {unit} 的那一圈。
           multiplier: 我需要把表盘上的每个数字乘以 {multiplier}。
           on_label: 针尖正好落在标有 {label} 的刻度线上。
@@ -99,6 +103,65 @@ languages:
           count_up: 我从 {label} 往上数 {divisions}，每小格是 {step}。
           count_down: 我从 {label} 往下数 {divisions}，每小格是 {step}。
           reading: 所以读数是 {value} {unit}。
+
+    quantities:
+      temperature: 温度
+      humidity: 湿度
+      pressure: 压力
+      air_pressure: 气压
+
+    rules:
+      register:
+        prompt:
+          - 这块计量表的读数是多少（单位：{unit}）？请只回答已经走完的数值。
+          - 请把这块计量表读到最后一位，以 {unit} 为单位，不要向上取整，只回答一个数字。
+        hint: 计量表要逐位读取，不向上取整。
+        steps:
+          digits: 从最高位到最低位，每一位读一个数字，取刚刚走过的那个。
+          alternate: 各个表盘的转向不全相同。
+          test_dials: 没有数字的表盘用于检验，不计入读数。
+          between: "{place} {unit} 位的指针在 {digit} 和 {next_digit} 之间，取 {digit}。"
+          on_digit: "{place} {unit} 位的指针指在 {digit} 上。"
+          just_past: "{place} {unit} 位的指针指在 {digit} 上，下一位已经过了 0，取 {digit}。"
+          not_yet: "{place} {unit} 位的指针看似指在 {next_digit} 上，但下一位还没有到 0，取 {digit}。"
+          drum: "{place} {unit} 位的字轮显示 {digit}。"
+          rolling: "{place} {unit} 位的字轮正从 {digit} 转向 {next_digit}，取 {digit}。"
+          reading: 各位数字是 {digits}，所以读数是 {value} {unit}。
+      coarse_and_fine:
+        prompt:
+          - 这个仪表的完整读数是多少（单位：{unit}）？请把所有指针合起来读，只回答数字。
+          - 请把精细刻度和它转过的圈数合起来读，以 {unit} 为单位，只回答一个数字。
+        hint: 读数是精细刻度与整圈数之和。
+        steps:
+          gears: 最精细的指针每 {turn} {unit} 转一圈，圈数另有指针记录。
+          counted: 每步 {turn} {unit} 的指针走过了 {turns} 步，合 {amount} {unit}。
+          not_yet: 每步 {turn} {unit} 的指针已接近下一步，但更精细的指针还没有转完一圈，所以只走过了 {turns} 步，合 {amount} {unit}。
+          fine: 最精细的指针从起点走过了 {divisions}，每小格 {step} {unit}，合 {amount} {unit}。
+          reading: 合计 {sum}，所以读数是 {value} {unit}。
+      compass:
+        prompt:
+          - 指南针的北端，也就是较长的红色一端，指向刻度盘上的哪个数值（单位：{unit}）？请只回答数字。
+          - 请按磁针较长的红色一端读出这个指南针，以 {unit} 为单位，只回答一个数字。
+        hint: 指南针要按磁针较长的红色一端读数。
+        steps:
+          needle: 磁针有两端，要读的是较长的红色一端。刻度盘绕行一整圈，单位是 {unit}。
+          reading: 方位是 {value} {unit}。
+      straight:
+        prompt:
+          - 这个仪表的直线刻度上显示的是多少（单位：{unit}）？请只回答数字。
+          - 请读出直线刻度上的示值，以 {unit} 为单位，只回答一个数字。
+        hint: 这个仪表用的是直线刻度。
+        steps:
+          column: 要读的是液柱的末端，量程是 {minimum} 到 {maximum} {unit}。
+          float: 要读的是浮子的上沿，量程是 {minimum} 到 {maximum} {unit}。
+          slider: 指针沿着刻度滑动，量程是 {minimum} 到 {maximum} {unit}。
+          two_scales: 有两排刻度，单位分别是 {unit} 和 {other_unit}。要读的是单位为 {unit} 的那一排。
+          on_label: 它正好对齐标有 {label} 的刻度线。
+          near_label: 它最接近标有 {label} 的刻度线。
+          between: 它位于标有 {lower} 和 {upper} 的两条刻度线之间。
+          count_up: 它比 {label} 多 {divisions}，也就是 {value}。
+          count_down: 它比 {label} 少 {divisions}，也就是 {value}。
+          reading: 读数是 {value} {unit}。
 
     tasks:
       range:
@@ -164,5 +227,5 @@ languages:
           - "钟面上的时间是下列哪一个？\n{options}\n只给出字母即可。"
         gauge_prompt:
           - "这个仪表的读数是多少（单位：{unit}）？\n{options}\n请只回答选项字母。"
-          - "以 {unit} 为单位，指针指示的是下列哪个数值？\n{options}\n只给出字母即可。"
+          - "以 {unit} 为单位，仪表指示的是下列哪个数值？\n{options}\n只给出字母即可。"
         result: 结果是 {value}，对应选项 {letter}。

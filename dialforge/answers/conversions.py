@@ -37,6 +37,11 @@ _CONVERSIONS = {
     "kg": (Conversion("lb", 2.205), Conversion("g", 1000)),
     "g": (Conversion("kg", 0.001), Conversion("oz", 0.03527)),
     "lb": (Conversion("kg", 0.4536),),
+    "mm": (Conversion("in", 0.03937),),
+    "in": (Conversion("mm", 25.4),),
+    "ft": (Conversion("m", 0.3048),),
+    "m³": (Conversion("L", 1000),),
+    "kWh": (Conversion("MJ", 3.6),),
 }
 _CONVERSIONS_BY_CANONICAL_UNIT = {canonical(unit): conversions for unit, conversions in _CONVERSIONS.items()}
 

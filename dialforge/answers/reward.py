@@ -11,6 +11,7 @@ from dialforge.answers.tasks import TASKS, asks_for_reading, judge_task
 SIGMA = 0.1
 FORMAT_WEIGHT = 0.1
 _CREDIT_FOR_THE_WRONG_REASON = 0.5
+_STEPS_OF_A_SCALE = 100
 _HAND_DEGREES_PER_MINUTE = (0.5, 6)
 
 
@@ -31,6 +32,7 @@ def score(
     unit: str | None = None,
     task: str | None = None,
     period: float | None = None,
+    count_step: float | None = None,
     sigma: float = SIGMA,
     format_weight: float = FORMAT_WEIGHT,
 ) -> Score:
@@ -38,6 +40,7 @@ def score(
 
     A gauge also needs the ends of its scale. Given its `unit`, a number in another unit is no answer.
     Given a `period`, such as 360 for a compass, the error is measured the shorter way round.
+    Given a `count_step`, as meters have, the error is the share of the answer's digits that it reaches into.
     A row that asks for anything but the reading needs its `task`.
     """
     if sigma <= 0 or not 0 <= format_weight <= 1:
@@ -51,6 +54,8 @@ def score(
         return Score(credit, credit, credit)
     if task and (is_in_words or not asks_for_reading(task)):
         extent = None if scale_min is None or scale_max is None else abs(scale_max - scale_min)
+        # The whole range of geared dials is so wide that any near number would pass.
+        extent = extent and min(extent, _STEPS_OF_A_SCALE * count_step) if count_step else extent
         judgement = judge_task(reply, task, Asked(answer, extent, unit))
         # A wrong word earns only what a well-formed reply does, whatever sigma is.
         state = closeness(judgement.error, sigma) if judgement.error < 1 else 0.0
@@ -59,6 +64,8 @@ def score(
         error = _time_error(reply, answer)
     else:
         error = _reading_error(reply, answer, scale_min, scale_max, units, period)
+        if error and count_step and scale_min is not None and scale_max is not None:
+            error = _share_of_digits(error, abs(scale_max - scale_min) / count_step)
     if error is None:
         return Score(0.0, 0.0, 0.0)
     return _weighted(closeness(error, sigma), is_bare(reply) or has_marker(reply), format_weight)
@@ -110,6 +117,11 @@ def _reading_error(
     gap = reading - answer_as_number(answer)
     distance = _shorter_way(gap, period) if period else abs(gap)
     return min(1.0, distance / abs(extent))
+
+
+def _share_of_digits(share_of_range: float, counts: float) -> float:
+    """Return how far up the digits of a counter with so many counts an error reaches, from 0 to 1."""
+    return math.log1p(share_of_range * counts) / math.log1p(counts)
 
 
 def answer_as_number(answer: str) -> float:

@@ -10,7 +10,8 @@ from dialforge.answers.tasks import TASKS, asks_for_reading
 
 _PACKED_TASK = re.compile(r"(?:task (?P<task>\w+) )?(?P<rest>.*)", re.DOTALL)
 _PACKED_GAUGE = re.compile(
-    r"(?P<answer>.*?) \[(?P<low>[^,\]]+),(?P<high>[^,\]]+)\](?: period (?P<period>[\d.]+))?(?: (?P<unit>.*))?",
+    r"(?P<answer>.*?) \[(?P<low>[^,\]]+),(?P<high>[^,\]]+)\](?: period (?P<period>[\d.]+))?"
+    r"(?: count_step (?P<count_step>[\d.]+))?(?: (?P<unit>.*))?",
     re.DOTALL,
 )
 
@@ -24,6 +25,7 @@ class Truth(NamedTuple):
     unit: str | None = None
     period: float | None = None
     task: str | None = None
+    count_step: float | None = None
 
     def updated_from(self, columns: Mapping[str, Any]) -> "Truth":
         """Return a copy with each field that the columns hold a value for."""
@@ -31,6 +33,8 @@ class Truth(NamedTuple):
         # A user's own data may have a column of this name that means something else.
         if str(given.get("task")) not in TASKS:
             given.pop("task", None)
+        # Exports write 0 for these where a row has none.
+        given = {name: value for name, value in given.items() if value or name not in ("period", "count_step")}
         return self._replace(**given)
 
     def pack(self) -> str:
@@ -43,6 +47,8 @@ class Truth(NamedTuple):
         parts = [self.answer, f"[{_plain_digits(self.scale_min)}, {_plain_digits(self.scale_max)}]"]
         if self.period:
             parts.append(f"period {_plain_digits(self.period)}")
+        if self.count_step:
+            parts.append(f"count_step {_plain_digits(self.count_step)}")
         if self.unit:
             parts.append(self.unit)
         return " ".join(parts)
@@ -60,8 +66,9 @@ def unpack_truth(packed: str) -> Truth:
     gauge = _PACKED_GAUGE.fullmatch(parts["rest"])
     if not gauge:
         return Truth(parts["rest"], task=parts["task"])
-    period = float(gauge["period"]) if gauge["period"] else None
-    return Truth(gauge["answer"], float(gauge["low"]), float(gauge["high"]), gauge["unit"], period, parts["task"])
+    period, count_step = (float(gauge[name]) if gauge[name] else None for name in ("period", "count_step"))
+    ends = float(gauge["low"]), float(gauge["high"])
+    return Truth(gauge["answer"], *ends, gauge["unit"], period, parts["task"], count_step)
 
 
 def _plain_digits(number: float) -> str:

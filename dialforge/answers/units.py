@@ -38,7 +38,7 @@ _SPELLINGS = """
     μa | ua | microamp | microampere | 微安
     watt | 瓦
     kw | kilowatt | 千瓦
-    kwh | kilowatt-hour | kilowatt hour
+    kwh | kilowatt-hour | kilowatt hour | kilowattstunden | 千瓦时
     ω | ohm
     hz | hertz
     db | decibel
@@ -52,7 +52,9 @@ _SPELLINGS = """
     l/h | liters per hour | litres per hour
     gpm | gal/min | gallons per minute
     m3/h | m3/hr | cubic meters per hour | cubic metres per hour
-    m3 | cubic meter | cubic metre
+    m3 | cubic meter | cubic metre | kubikmeter | м3 | 立方米
+    ft3 | cu ft | cu. ft | cubic feet | cubic foot | kubikfuß | 立方英尺
+    mj | megajoule
     kg | kilogram | kilo | kilogramm | кг | 公斤 | 千克
     gram | gramm | gramme | 克
     lb | pound
@@ -73,7 +75,13 @@ _LETTERS = {"V": "volt", "A": "amp", "W": "watt", "C": "°c", "F": "°f", "g": "
 # These are units only where they are expected: "21 degrees" is a fair reading of any thermometer.
 _DEGREE_WORDS = {"°", "deg", "degree", "grad", "degré", "grado", "gradi", "grau", "градус", "градусов", "度", "도"}
 # These are ordinary words too, so they are units only where they are expected, by any name on their line.
-_WORDS_OR_UNITS = (("s", "sec", "second"), ("min", "minute"), ("m", "meter", "metre"), ("inch", "in"), ("knot", "kn"))
+_WORDS_OR_UNITS = (
+    ("s", "sec", "second", "sekunden", "秒"),
+    ("min", "minute"),
+    ("m", "meter", "metre"),
+    ("inch", "in"),
+    ("knot", "kn"),
+)
 _UNIT_LINES = [
     [name.strip() for name in line.split("|")] for line in re.sub(r"\n +\|", "|", _SPELLINGS).strip().splitlines()
 ]

@@ -98,15 +98,18 @@ class Artwork:
         text.path.transform(placement, path)
         self.fill(path, color)
 
-    def place(self, other: "Artwork", centre: tuple[float, float], size: float) -> None:
-        """Add the paths of another artwork, scaled by `size` and with its origin at `centre`."""
+    def place(self, other: "Artwork", centre: tuple[float, float], size: float, turn_deg: float = 0.0) -> None:
+        """Add the paths of another artwork, scaled by `size`, turned clockwise and with its origin at `centre`."""
         placement = skia.Matrix.Scale(size, size)
+        placement.postRotate(-turn_deg)
         placement.postTranslate(*centre)
         for layer in other.layers:
             assert not isinstance(layer, Coat)
-            path, paint = skia.Path(layer[0]), skia.Paint(layer[1])
-            path.transform(placement)
-            paint.setStrokeWidth(paint.getStrokeWidth() * size)
+            path, paint = skia.Path(), layer[1]
+            layer[0].transform(placement, path)
+            if line := paint.getStrokeWidth():
+                paint = skia.Paint(paint)
+                paint.setStrokeWidth(line * size)
             self.layers.append((path, paint))
 
     def paint(self, homography: Array, size: tuple[int, int]) -> Array:

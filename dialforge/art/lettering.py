@@ -7,7 +7,7 @@ import skia
 
 from dialforge.common.errors import InputError
 from dialforge.spec.face import Font
-from dialforge.spec.resources import can_print, font_file
+from dialforge.spec.resources import can_print, font_bytes
 
 CHARACTER_WIDTH = 0.62  # of a typical digit, in its heights
 _EM = 256.0
@@ -25,7 +25,7 @@ class Lettering(NamedTuple):
 @cache
 def _skia_font(font: Font) -> Any:
     # An empty font manager keeps the machine's own fonts, and fontconfig's warnings, out of it.
-    typeface = skia.FontMgr.New_Custom_Empty().makeFromFile(str(font_file(font).path))
+    typeface = skia.FontMgr.New_Custom_Empty().makeFromData(skia.Data.MakeWithCopy(font_bytes(font)))
     position = skia.FontArguments.VariationPosition
     # Skia only borrows these two, so they need names that outlive the call.
     coordinates = position.Coordinates([position.Coordinate(_WEIGHT_AXIS, font.weight)])
@@ -63,3 +63,23 @@ def lettering(text: str, font: Font) -> Lettering:
     path.offset(-box.centerX(), -box.centerY())
     path.transform(skia.Matrix.Scale(scale, -scale))
     return Lettering(path, box.width() * scale, box.height() * scale)
+
+
+@lru_cache(maxsize=256)
+def letters_of(text: str, font: Font) -> list[tuple[Any, float]]:
+    """Return each letter's outline, and how far right of the text's middle it lies, in the units of a Lettering.
+
+    An outline is centred from left to right, and keeps its height over the line through the middle of the digits.
+    """
+    digit = _glyph(font, "8")[0].computeTightBounds()
+    scale = 1 / digit.height()
+    glyphs = [_glyph(font, character) for character in text]
+    start = -sum(width for _, width in glyphs) / 2
+    letters = []
+    for outline, width in glyphs:
+        path = skia.Path()
+        path.addPath(outline, -width / 2, -digit.centerY())
+        path.transform(skia.Matrix.Scale(scale, -scale))
+        letters.append((path, (start + width / 2) * scale))
+        start += width
+    return letters

@@ -14,7 +14,18 @@ GALLERY_PICTURES = 240
 _RUN_ROWS = 8  # neighbouring rows show different plates, so the gallery takes short runs of them
 _THUMBNAIL_PX = 448
 _SHOWN = ("id", "width", "height", "answer", "unit", "prompt", "rationale", "pointers", "ticks", "bbox", "appearance")
-_FILTERS = ("split", "instrument", "family", "condition", "status", "view_bucket", "illum_bucket", "task", "language")
+_FILTERS = (
+    "split",
+    "instrument",
+    "family",
+    "quantity",
+    "condition",
+    "status",
+    "view_bucket",
+    "illum_bucket",
+    "task",
+    "language",
+)
 _PAIR_COLUMNS = ("state_gap", "margin", "negative_look", "rejected")
 
 
@@ -70,6 +81,7 @@ def _gallery_item(row: Row, roles: tuple[str, ...]) -> Row:
         "members": [
             {name: sample[name] for name in _SHOWN}
             | {"task": sample.get("task") or READ}
+            | _labels_of_all_dials(sample)
             | {"role": role, "image": pages.thumbnail(sample["image"]["bytes"], _THUMBNAIL_PX)}
             for sample, role in zip(samples, roles or ("",), strict=True)
         ],
@@ -79,3 +91,12 @@ def _gallery_item(row: Row, roles: tuple[str, ...]) -> Row:
         | {"readable": "yes"}
         | study,
     }
+
+
+def _labels_of_all_dials(sample: Row) -> Row:
+    """Return the pointers and the ticks of every dial, and the windows of drums, if the row has `objects`."""
+    objects = sample.get("objects")
+    if not objects:
+        return {"windows": []}
+    labels = {name: [label for one in objects for label in one[name]] for name in ("pointers", "ticks")}
+    return labels | {"windows": [dial["window"] for one in objects for dial in one["dials"] if dial["window"]]}

@@ -15,10 +15,41 @@ _TEXT = pa.string()
 _NUMBER = pa.float64()
 _NUMBERS = pa.list_(pa.float64())
 IMAGE = pa.struct([("bytes", pa.binary()), ("path", _TEXT)])
-_POINTER = pa.struct(
-    [("role", _TEXT), ("angle_deg", _NUMBER), ("pivot", _NUMBERS), ("tip", _NUMBERS), ("visibility", _NUMBER)]
+_POINTER_FIELDS = [
+    ("role", _TEXT),
+    ("angle_deg", _NUMBER),
+    ("pivot", _NUMBERS),
+    ("tip", _NUMBERS),
+    ("visibility", _NUMBER),
+]
+_TICK_FIELDS = [("value", _NUMBER), ("angle_deg", _NUMBER), ("point", _NUMBERS), ("labelled", pa.bool_())]
+_QUANTITY = pa.struct(
+    [
+        *((name, _TEXT) for name in ("name", "rule", "unit")),
+        *((name, _NUMBER) for name in ("value", "scale_min", "scale_max")),
+        *((name, pa.bool_()) for name in ("readable", "asked")),
+    ]
 )
-_TICK = pa.struct([("value", _NUMBER), ("angle_deg", _NUMBER), ("point", _NUMBERS), ("labelled", pa.bool_())])
+_DIAL = pa.struct(
+    [
+        ("quantity", pa.int32()),
+        ("path", _TEXT),
+        ("shown", _NUMBER),
+        ("centre", _NUMBERS),
+        ("window", pa.list_(_NUMBERS)),
+    ]
+)
+_OBJECT = pa.struct(
+    [
+        ("family", _TEXT),
+        ("bbox", _NUMBERS),
+        ("asked", pa.bool_()),
+        ("quantities", pa.list_(_QUANTITY)),
+        ("dials", pa.list_(_DIAL)),
+        ("pointers", pa.list_(pa.struct([("dial", pa.int32()), *_POINTER_FIELDS]))),
+        ("ticks", pa.list_(pa.struct([("dial", pa.int32()), *_TICK_FIELDS]))),
+    ]
+)
 APPEARANCE = pa.struct(
     [
         *((name, _NUMBER) for name in ("yaw_deg", "pitch_deg", "roll_deg", "tilt_deg")),
@@ -42,7 +73,9 @@ LATER_FIELDS = {
     "hidden": pa.struct([(name, pa.list_(pa.bool_())) for name in ("pivots", "tips", "ticks")]),
     "readable": pa.bool_(),
     "numerals": _TEXT,
-    **dict.fromkeys(("task", "language", "steps_request", "decline_request"), _TEXT),
+    **dict.fromkeys(("task", "language", "steps_request", "decline_request", "rule", "quantity"), _TEXT),
+    **dict.fromkeys(("period", "count_step"), _NUMBER),
+    "objects": pa.list_(_OBJECT),
 }
 SAMPLE_FIELDS = [
     ("id", _TEXT),
@@ -55,8 +88,8 @@ SAMPLE_FIELDS = [
     ("unit", _TEXT),
     *((name, _NUMBER) for name in ("scale_min", "scale_max", "scale_step")),
     ("interval", _NUMBERS),
-    ("pointers", pa.list_(_POINTER)),
-    ("ticks", pa.list_(_TICK)),
+    ("pointers", pa.list_(pa.struct(_POINTER_FIELDS))),
+    ("ticks", pa.list_(pa.struct(_TICK_FIELDS))),
     *((name, _NUMBERS) for name in ("homography", "distortion", "bbox")),
     ("appearance", APPEARANCE),
     ("view_severity", _NUMBER),

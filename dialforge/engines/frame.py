@@ -56,6 +56,7 @@ class Verdict(NamedTuple):
     fault: str | None  # why the picture cannot be read
     hidden: HiddenPoints | None = None  # if the check could tell
     print_flaws: Sequence[tuple[Patch, str | None]] = ()  # each patch of print that was looked at, with its flaw
+    others_are_readable: tuple[bool, ...] = ()  # for each quantity that is not asked, if the check got so far
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from dialforge.dataset.schema import Row
 from dialforge.dataset.shard_tracker import ShardRecord
 from dialforge.sampling.flat.flat_style import HERSHEY
 from dialforge.spec.face import Font
-from dialforge.spec.resources import content_hash, font_file, hdri_path
+from dialforge.spec.resources import BLENDER_FONTS, content_hash, font_file, font_path, hdri_path
 from dialforge.spec.spec import Spec
 from dialforge.version import __version__
 
@@ -36,7 +36,7 @@ def libraries(recipe: Recipe, catalog: Catalog) -> list[str]:
     used = [*_LIBRARIES, *recipe.traits.libraries]
     if recipe.traits.is_flat:
         return used
-    fonts = {font.package for font in catalog.sections.fonts.values()} - catalog.files.keys()
+    fonts = {font.package for font in catalog.sections.fonts.values()} - catalog.files.keys() - BLENDER_FONTS.keys()
     return used + [f"fontpkg-{name}" for name in sorted(fonts)]
 
 
@@ -46,7 +46,7 @@ def content_hashes(catalog: Catalog, traits: EngineTraits) -> dict[str, str]:
         return catalog.hashes
     fonts = [font for font in catalog.sections.fonts.values() if font.package not in catalog.files]
     hdris = [hdri for hdri in catalog.sections.hdris.values() if hdri.blender not in catalog.files]
-    files = [("fonts", font_file(Font(font.package, weight)).path) for font in fonts for weight in font.weights]
+    files = [("fonts", font_path(Font(font.package, weight))) for font in fonts for weight in font.weights]
     files += [("hdris", hdri_path(hdri.blender)) for hdri in hdris]
     return catalog.hashes | {f"{kind}/{path.name}": content_hash(path) for kind, path in files}
 
@@ -76,7 +76,7 @@ class Usage:
             self._plates.add(spec.plate_id)
             face = spec.style.face
             backdrop = spec.appearance.backdrop
-            self._fonts.update(() if face.photo else (face.font, *(legend.font for legend in face.legends)))
+            self._fonts.update(() if face.photo else (face.font, *(one.font for one in face.legends + face.labels)))
             self._pictures.update(one.file for one in (face.photo, backdrop) if one)
             self._hdris.add(spec.appearance.light.hdri)
             if spec.diffusion:

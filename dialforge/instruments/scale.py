@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # A round number this close to an end of the scale, in label steps, would print over that end's label.
 _CROWDED_GAP = 0.6
+ScalePath = Literal["arc", "line", "drum"]
 
 
 class Tick(NamedTuple):
@@ -55,8 +56,9 @@ def multiples(step: float, low: float, high: float) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class Scale:
-    """Values along an arc, whose angles are in degrees clockwise from up. A negative sweep runs anticlockwise.
+    """Values along a path. Angles are in degrees clockwise from up, and a negative sweep runs anticlockwise.
 
+    A line sweeps no angle, and its values rise in the direction `start_deg`. A drum has its values round its rim.
     Marks lie on the multiples of `step`, on the knots and on both ends.
     """
 
@@ -72,6 +74,9 @@ class Scale:
     multiplier: float = 1.0  # a numeral times this is its value
     open_ends: bool = False  # converted from another unit, so its ends are not round and have no mark
     labelled_knots: tuple[float, ...] = ()  # the values that have a numeral, where some knots have none
+    path: ScalePath = "arc"
+    length: float = 0.0  # of a line
+    numbers_maximum: bool = False  # where the ends of a full circle meet, it prints the maximum and not the minimum
 
     @property
     def resolution(self) -> float:
@@ -95,10 +100,19 @@ class Scale:
         )
         return min(slopes, default=1.0)
 
+    def swept(self, value: float) -> float:
+        """Return how far a value lies along the path, from 0 at the minimum to 1 at the maximum."""
+        return _interpolate(self.knots, value) if self.knots else self.share(value)
+
     def angle(self, value: float) -> float:
         """Return the angle at which a value lies."""
-        swept = _interpolate(self.knots, value) if self.knots else self.share(value)
-        return self.start_deg + self.sweep_deg * swept
+        return self.start_deg + self.sweep_deg * self.swept(value)
+
+    def place_on_line(self, value: float) -> tuple[float, float]:
+        """Return where a value lies on a line, from the line's middle."""
+        along = self.length * (self.swept(value) - 0.5)
+        direction = math.radians(self.start_deg)
+        return along * math.sin(direction), along * math.cos(direction)
 
     def value_at(self, angle_deg: float) -> float:
         """Return the value at an angle, which must be counted on from `start_deg` without wrapping round."""
@@ -139,6 +153,8 @@ class Scale:
 
     def numeral(self, value: float) -> str:
         """Return the text that is printed for a value."""
+        if self.numbers_maximum and value == self.minimum:
+            value = self.maximum
         return format_number(float(exact(value) / exact(self.multiplier))).replace("-", "−")
 
     def ticks(self) -> tuple[Tick, ...]:

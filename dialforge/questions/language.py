@@ -22,12 +22,13 @@ _IMAGE_TOKEN = "<image>"
 _LATER_SENTENCES = {
     "near_label": "It is nearest to the mark labelled {label}.",
     "rounding": "The count is rounded to the nearest {resolution} {unit}.",
+    "drag": "A thin pointer with no tail keeps the highest reading so far, and is not the reading now.",
 }
 _PHRASES = {
     **dict.fromkeys(("minute", "minutes", "division", "divisions"), ("number",)),
     "multiplied": ("numeral", "value"),
 }
-_REQUESTS = {"steps": (), "decline": (), "scale": ("unit",)}
+_REQUESTS = {"steps": (), "decline": (), "scale": ("unit",), "quantity": ("quantity",)}
 
 
 def _check_sentence(text: str) -> str:
@@ -87,9 +88,9 @@ class WordingModel(Model):
         prompt: str = getattr(self, f"{instrument}_prompt")
         return prompt if unit is None else prompt.format(unit=unit)
 
-    def sentences(self, wording_key: str) -> dict[str, str]:
-        """Return this voice's sentences for the steps of one rule."""
-        sentences: dict[str, str] = getattr(self, wording_key)
+    def sentences(self, instrument: str) -> dict[str, str]:
+        """Return this voice's sentences for the steps to the reading of a clock or a gauge."""
+        sentences: dict[str, str] = getattr(self, instrument)
         return sentences
 
 
@@ -100,6 +101,30 @@ def _with_later_sentences(wording: object) -> object:
 
 
 EnglishWording = Annotated[WordingModel, BeforeValidator(_with_later_sentences)]
+
+
+class RuleWordsModel(Model):
+    """What a language says of the instruments that have one rule, in every voice."""
+
+    prompt: Sentences
+    hint: Sentence  # it goes before any other question, to say how such an instrument is read
+    steps: dict[str, Sentence]
+
+
+def _check_rules(rules: dict[str, RuleWordsModel]) -> dict[str, RuleWordsModel]:
+    known = {rule.wording_key: rule.placeholders for rule in RULES.values() if rule.wording_key}
+    for key, words in rules.items():
+        if key not in known:
+            raise ValueError(f"'{key}' is not a rule with words of its own. {suggest(key, known)}")
+        try:
+            _check_names(words.steps, known[key])
+            for name, template in words.steps.items():
+                _check_facts(name, template, known[key][name], needs_all=False)
+            for template in words.prompt:
+                _check_facts("prompt", template, ("unit",), needs_all=True)
+        except ValueError as error:
+            raise ValueError(f"{key}: {error}") from None
+    return rules
 
 
 class RefusalModel(Model):
@@ -151,6 +176,9 @@ class LanguageModel(Model):
     phrases: Annotated[dict[str, Sentence], _block_of(_PHRASES, needs_all=True)]
     wordings: dict[str, WordingModel] = Field(min_length=1)
     # A recipe that asks for a task needs its block. So a later release's tasks do not break a user's language.
+    # The same goes for the rules of a recipe's families, and the names of their quantities.
+    rules: Annotated[dict[str, RuleWordsModel], AfterValidator(_check_rules)] = Field(default_factory=dict)
+    quantities: dict[str, Sentence] = Field(default_factory=dict)
     tasks: Annotated[dict[str, dict[str, Sentences]], AfterValidator(_check_tasks)] = Field(default_factory=dict)
 
     @model_validator(mode="after")

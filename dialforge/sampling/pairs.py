@@ -97,9 +97,8 @@ class PairSampler:
         else:
             state = misread
         gap = rule.distance(anchor.state, state)
-        share_of_scale = gap / (rule.calibration.maximum - rule.calibration.minimum)
         least, most = self.settings.margin
-        margin = least + (most - least) * -math.expm1(-share_of_scale / _MARGIN_REACH)
+        margin = least + (most - least) * -math.expm1(-rule.separation(anchor.state, state) / _MARGIN_REACH)
         return Negative(state, gap, round(margin, 4), look, is_swap=misread is not None)
 
     def _sample_steps(self, stream: Stream, room: int) -> int:
@@ -125,8 +124,8 @@ class PairSampler:
             slot._replace(view=pose_view), index, attempt, member, light_view=light_view, twin=twin
         )
         if anchor is None:
-            return sampler.compose(sampler.state(style, index), style, look)
-        return sampler.compose(anchor.state, style, self._keep_unvaried(look, anchor.appearance))
+            return sampler.compose(index, sampler.state(style, index), style, look)
+        return sampler.compose(index, anchor.state, style, self._keep_unvaried(look, anchor.appearance))
 
     def _keep_unvaried(self, look: Appearance, anchor: Appearance) -> Appearance:
         """Give a member its anchor's look in all that belongs to a factor which the pair does not vary."""

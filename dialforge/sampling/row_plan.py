@@ -25,8 +25,12 @@ class RowPlan:
     def __init__(self, recipe: Recipe, catalog: Catalog, kind: str = "sample") -> None:
         if kind not in KINDS:
             raise InputError(f"'{kind}' is not a kind of row. {suggest(kind, set(KINDS) - set(RESERVED_KINDS))}")
-        if kind == "swap" and not RULES[recipe.instrument].has_misreading:
-            raise InputError(f"Only clocks have hands to swap, and '{recipe.name}' makes gauges. Use --kind neighbor.")
+        families = (catalog.sections.families[name] for name in recipe.families or ())
+        if kind == "swap" and not all(RULES[name].has_misreading for one in families for name in one.rule_names):
+            raise InputError(
+                f"Only clocks have hands to swap, and only geared dials are misread by one. '{recipe.name}' makes "
+                "other gauges. Use --kind neighbor."
+            )
         if recipe.blanks and kind not in ("sample", "held-out"):
             raise InputError(
                 f"blanks: a row with no reading cannot be part of a {kind} set. Remove it, or use 'render'."

@@ -1,12 +1,13 @@
 """Turn a recipe, an index and an attempt into a Spec."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from dialforge.common.fields import changed
 from dialforge.common.streams import NamedStreams, ShortStream, Stream
 from dialforge.config.catalog.catalog import Catalog
+from dialforge.config.catalog.layout_room import radius_px_in
 from dialforge.config.catalog.reserve import for_benchmark, for_training
 from dialforge.config.ranges import AppearanceRanges
 from dialforge.config.recipe.keys import Recipe
@@ -20,6 +21,8 @@ from dialforge.sampling.appearance.lighting_rig import sample_light
 from dialforge.sampling.appearance.pose import sample_framing, sample_pose
 from dialforge.sampling.blanks import made_blank, sample_status
 from dialforge.sampling.diffusion import with_diffusion
+from dialforge.sampling.layout.calibration import CalibrationSampler
+from dialforge.sampling.layout.layout_style import sample_laid_out
 from dialforge.sampling.schedule import MAX_ATTEMPTS, RESTYLES, WINDOW_GROUPS, Schedule, Slot
 from dialforge.sampling.state import sample_state
 from dialforge.sampling.style.calibration import sample_conversion, sample_scale
@@ -28,12 +31,10 @@ from dialforge.sampling.style.face import FaceSampler, sample_palette
 from dialforge.sampling.style.housing import sample_housing, sample_setting
 from dialforge.sampling.style.pointers import PointerSampler
 from dialforge.spec.appearance import Appearance, Light, Pose, Setting
-from dialforge.spec.face import Face
+from dialforge.spec.face import Face, Wear
 from dialforge.spec.spec import Spec
 from dialforge.spec.style import Housing, Style
 
-# The dial's usual radius, as a share of the frame's shorter side.
-_USUAL_RADIUS = 0.32
 _GOLDEN_RATIO = 0.6180339887498949
 # Diffusion mostly fails by bad luck, so another seed comes before a milder look.
 _SEEDS_A_STAGE = 4
@@ -64,6 +65,7 @@ class Sampler:
         self.group = lru_cache(8 * WINDOW_GROUPS)(self._sample_group)
         self._pose = lru_cache(64 * WINDOW_GROUPS)(self._sample_pose)
         self._light = lru_cache(64 * WINDOW_GROUPS)(self._sample_light)
+        self._own_names = cache(self._find_own_names)
         # No recipe can give the benchmark's key, so none can have its housings or plates.
         benchmark_mark = (None,) if is_benchmark else ()
         self._key = (recipe.seed, recipe.name.casefold(), recipe.split, *benchmark_mark)
@@ -86,7 +88,7 @@ class Sampler:
         style = self.style(slot.group, index)
         state = self.state(style, index)
         style = self.last_resort(style, slot.group, index, attempt)
-        spec = self.compose(state, style, self.appearance(slot, index, attempt))
+        spec = self.compose(index, state, style, self.appearance(slot, index, attempt))
         status = sample_status(self.recipe.blanks, self.stream("status", index)) if self.recipe.blanks else "ok"
         if status == "ok":
             return spec
@@ -103,21 +105,27 @@ class Sampler:
             return style
         return self.style(group, index, "again", attempt, twin, twin=twin, scale=style.scale)
 
-    def compose(self, state: float, style: Style, appearance: Appearance) -> Spec:
-        """Join the three factors into a Spec for the recipe's engine."""
+    def compose(self, index: int, state: float, style: Style, appearance: Appearance) -> Spec:
+        """Join the three factors into a Spec for the recipe's engine. Quantities that are not asked get states too."""
         recipe = self.recipe
-        spec = Spec(state, style, appearance, recipe.size, recipe.cycles.samples)
+        others = tuple(
+            quantity.rule.sample_state(None, recipe.continuous or quantity.is_test, self.stream("other", index, number))
+            for number, quantity in enumerate(style.quantities[1:])
+        )
+        spec = Spec(state, style, appearance, recipe.size, recipe.cycles.samples, other_states=others)
         return with_diffusion(spec, recipe.ctrlclock, self.sections) if recipe.traits.repaints else spec
 
     def state(self, style: Style, index: int, retry: int = 0) -> float:
         """Sample a row's state. Only a swap set, which drops some states, ever needs a `retry`."""
         return sample_state(self.recipe, style.rule, index + retry, self.stream("state", index, retry))
 
-    def style(self, group: int, *key: object, twin: bool = False, scale: Scale | None = None) -> Style:
+    def style(self, group: int, index: int, *variant: object, twin: bool = False, scale: Scale | None = None) -> Style:
         """Sample the face and the pointers for a group's housing.
 
-        A group's twin is another housing of its family, for pairs that vary the style. A given `scale` is kept.
+        A group's twin is another housing of its family, for pairs that vary the style. A given `scale` is kept, as
+        are a layout's scales in all variants of one row's style.
         """
+        key = (index, *variant)
         place = self.group(group, twin)
         housing = place.housing
         family = self.sections.families[place.family]
@@ -129,6 +137,8 @@ class Sampler:
         stream = self.stream("style", *key)
         extras = self.stream("extras", *key)
         faces = self._faces(place, stream, extras)
+        if family.layouts:
+            return self._laid_out_style(group, index, place, faces, wear)
         if READING_KINDS[family.instrument].has_own_scale:
             face, scale = self._face_with_scale(place, faces, scale)
         else:
@@ -143,6 +153,17 @@ class Sampler:
         liquid = sample_liquid(extras) if housing.glass and extras.chance(family.housing.liquid) else None
         return Style(family.instrument, place.family, housing, face, pointers, hub, scale, liquid, family.rule)
 
+    def _laid_out_style(self, group: int, index: int, place: Group, faces: FaceSampler, wear: Wear | None) -> Style:
+        family = self.sections.families[place.family]
+        # A twin takes its scales from the group's own housing.
+        radius_px = radius_px_in(self.group(group).housing.opening, min(self.recipe.size))
+        stream = self.stream("calibration", index)
+        layout, calibrated = CalibrationSampler(family, self.recipe.scale, radius_px, self.sections, stream).sample()
+        face, quantities, pointers, hub = sample_laid_out(family, place.housing, layout, calibrated, faces)
+        scale = quantities[0].dials[0].scale
+        face = replace(DecorSampler(replace(faces, stream=faces.extras), scale).decorate(face), wear=wear)
+        return Style(family.instrument, place.family, place.housing, face, pointers, hub, scale, layout=quantities)
+
     def _face_with_scale(self, group: Group, faces: FaceSampler, given: Scale | None) -> tuple[Face, Scale]:
         family = self.sections.families[group.family]
         numeral_height = faces.numeral_height()
@@ -154,6 +175,8 @@ class Sampler:
             scale = given
             titles = ()
         second_scale = sample_conversion(scale, family, self.sections, faces.extras)
+        if not (given or self.recipe.scale.unit):
+            scale, second_scale = faces.text.in_script(scale, second_scale)
         return faces.gauge_face(numeral_height, scale, second_scale, titles, group.housing.opening), scale
 
     def _faces(self, group: Group, stream: Stream, extras: Stream) -> FaceSampler:
@@ -163,9 +186,9 @@ class Sampler:
             shown = {system: weight for system, weight in model.numerals.items() if system != "none"}
             model = changed(model, numerals=shown or {"arabic": 1.0})
         palette = sample_palette(model, group.housing.backing, self.sections, stream)
-        opening = group.housing.opening
-        radius_px = _USUAL_RADIUS * min(self.recipe.size) * 2 / max(opening.left + opening.right, 1 + opening.bottom)
-        return FaceSampler(model, palette, radius_px, self.sections, stream, extras)
+        radius_px = radius_px_in(group.housing.opening, min(self.recipe.size))
+        script = self.sections.scripts[extras.weighted(model.scripts)] if model.scripts else None
+        return FaceSampler(model, palette, radius_px, self.sections, stream, extras, script)
 
     def appearance(self, slot: Slot, *key: object, light_view: int | None = None, twin: bool = False) -> Appearance:
         """Sample how a row is photographed. A member of a pair may take its light from another view than its pose."""
@@ -185,7 +208,8 @@ class Sampler:
         streams = self.named_streams(*key)
         effects = {effect: effect.sample(ranges, situation, streams(effect.name)) for effect in EFFECTS}
         distractors = streams("distractors")
-        has_decoy = self.sections.families[group.family].pointers.decoy
+        pointers = self.sections.families[group.family].pointers
+        has_decoy = pointers.decoy or pointers.drag
         return Appearance(
             setting=group.setting,
             pose=pose,
@@ -210,7 +234,14 @@ class Sampler:
             variant=stream.unit(),
             own_prompt=recipe.own_prompt(name),
             may_decline=bool(recipe.blanks),
+            own_names=self._own_names(name),
         )
+
+    def _find_own_names(self, language: str) -> dict[str, str]:
+        """Return what the layouts of the recipe's families call their quantities in a language."""
+        layouts = (layout for name in self.recipe.families or () for layout in self.sections.families[name].layouts)
+        quantities = (quantity for layout in layouts for quantity in layout.quantities)
+        return {quantity.name: quantity.called[language] for quantity in quantities if language in quantity.called}
 
     def _sample_group(self, group: int, twin: bool = False) -> Group:
         name = self._family_of(group)

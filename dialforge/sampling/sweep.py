@@ -69,7 +69,7 @@ class SweepSampler:
         slot = slot._replace(group=self._group(slot.group))
         style = self._style(slot.group, series)
         look = self._sampler_at(combination).appearance(slot, series, 0)
-        spec = self._sampler.compose(self._sampler.state(style, series), style, look)
+        spec = self._sampler.compose(series, self._sampler.state(style, series), style, look)
         for factor, level in self.levels(index).items():
             if set_level := _DERIVED_FACTORS.get(factor):
                 spec = replace(spec, appearance=set_level(spec, float(level), self._sampler.stream(factor, series)))

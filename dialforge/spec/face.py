@@ -11,7 +11,7 @@ MarkShape = Literal["none", "line", "dot", "wedge", "diamond"]
 NumeralSystem = Literal["none", "arabic", "roman", "roman_iv"]
 OrnamentShape = Literal[
     "disc", "beads", "blocks", "zigzag", "scrolls", "spokes", "petals", "star", "lattice", "daubs", "subdial", "window",
-    "emblem"
+    "emblem", "panel", "rose", "gear", "sector"
 ]  # fmt: skip
 _ROMAN = ("XII", "I", "II", "III", "IIII", "V", "VI", "VII", "VIII", "IX", "X", "XI")
 
@@ -69,6 +69,9 @@ class Legend:
     is_unit: bool = False
     is_curved: bool = False  # round the pivot, through (0, y)
     widest: float = 0.66  # a text that would be wider is made to fit
+    dial: int = 0  # of a unit: which of the style's dials it belongs to
+    turn_deg: float = 0.0  # clockwise: about its own middle, or if it is curved round the pivot
+    is_joined: bool = False  # curved letters keep their baseline and their spacing, as those of a script must
 
 
 ZONE_COLORS = {"green": (0.02, 0.36, 0.07), "yellow": (0.85, 0.55, 0.02), "red": (0.7, 0.025, 0.02)}
@@ -108,6 +111,25 @@ class Ornament:
     x: float = 0.0
     y: float = 0.0
     seed: int = 0
+    turn_deg: float = 0.0  # clockwise about (x, y)
+
+
+@dataclass(frozen=True)
+class Label:
+    """A sticker or a plate with a few lines of text, centred on (x, y). It never covers other print."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    paper: Color
+    ink: Color
+    font: Font
+    lines: tuple[str, ...]
+    turn_deg: float = 0.0
+    is_framed: bool = False
+    has_barcode: bool = False
+    has_cells: bool = False  # each character has a window of its own, as on an odometer
 
 
 @dataclass(frozen=True)
@@ -122,8 +144,23 @@ class Wear:
 
 
 @dataclass(frozen=True)
+class ScaleLook:
+    """How the scale of a laid-out dial is printed. On a round dial, lengths are in that dial's own radii."""
+
+    ink: Color
+    # Where the marks end on the outside. On a line: how far to its right their feet are, or to its left if negative.
+    radius: float
+    major: Marks
+    minor: Marks
+    numerals: Numerals
+    fill: Color | None = None  # of a round dial's disc, a line's tube, or a drum
+    ring: float = 0.0  # the width of a line along the feet of the marks
+    is_mirrored: bool = False  # a line has marks on both sides
+
+
+@dataclass(frozen=True)
 class OtherScale:
-    """The scale of a dual gauge that is not read."""
+    """A second scale for the same indicator, which is not read."""
 
     scale: Scale
     ink: Color
@@ -166,6 +203,13 @@ class Face:
     other: OtherScale | None = None
     wear: Wear | None = None
     photo: FacePhoto | None = None
+    labels: tuple[Label, ...] = ()
+    numeral_inks: tuple[Color, Color] | None = None  # of the lowest and the highest third of a gauge's numerals
+    rays: float = 0.0  # how far inwards a line runs from each mark that lies halfway between two numerals
+
+    def with_look(self, look: ScaleLook | OtherScale) -> "Face":
+        """Return a bare face in the same font, which has another scale's ink, marks and numerals."""
+        return Face(self.ground, look.ink, self.font, look.radius, look.major, look.minor, look.numerals)
 
     @property
     def mark_radius(self) -> float:
@@ -175,6 +219,11 @@ class Face:
             # The marks then stand on a common inner circle, so the minor ones end short of the major ones.
             outer -= self.major.length - self.minor.length
         return outer - self.minor.length / 2
+
+    @property
+    def mark_offset(self) -> float:
+        """How far to the right of a straight scale's line the middle of its minor marks lies."""
+        return self.radius + math.copysign(self.minor.length / 2, self.radius)
 
     @property
     def hour_mark_angles(self) -> list[float]:

@@ -1,12 +1,13 @@
 """Find the file of a font or an HDRI that a Spec names, among our dependencies or the user's own files."""
 
+import io
 import json
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, woff2
 
 from dialforge.common.blender_wheels import why_blender_is_missing
 from dialforge.common.errors import DialforgeError, InputError
@@ -19,6 +20,8 @@ _COPYRIGHT_ID = 0
 _FAMILY_ID = 1
 _LICENCE_ID = 13
 _LONGEST_LICENCE = 200  # some fonts hold the licence's whole text
+# No `fontpkg` package has Chinese, but Blender ships this font for its own menus.
+BLENDER_FONTS = {"noto-sans-cjk": "Noto Sans CJK Regular.woff2"}
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,32 @@ def describe_font(path: Path) -> FontFile:
 
 
 def font_file(font: Font) -> FontFile:
-    """Return the file of a font, which is the user's own or part of a `fontpkg` package."""
+    """Return the file of a font, which is the user's own, Blender's, or part of a `fontpkg` package."""
     if is_own(font.family):
-        return _own_font_file(font.family, own_file(font.family))
+        return _described_font(font.family, own_file(font.family))
+    if font.family in BLENDER_FONTS:
+        return _described_font(font.family, _blender_file("fonts", BLENDER_FONTS[font.family]))
     return _packaged_font_file(font)
 
 
+def font_path(font: Font) -> Path:
+    """Return where a font is. This is quicker than `font_file` for one of Blender's, which that must unpack."""
+    return _blender_file("fonts", BLENDER_FONTS[font.family]) if font.family in BLENDER_FONTS else font_file(font).path
+
+
+def font_bytes(font: Font) -> bytes:
+    """Return a font's file in a form that Skia can read."""
+    path = font_path(font)
+    if path.suffix != ".woff2":
+        return path.read_bytes()
+    unpacked = io.BytesIO()
+    woff2.decompress(path, unpacked)
+    return unpacked.getvalue()
+
+
 @cache
-def _own_font_file(name: str, path: Path) -> FontFile:
-    """Describe a user's font. The name is in the cache's key, since another font may later take the same path."""
+def _described_font(name: str, path: Path) -> FontFile:
+    """Describe a font. The name is in the cache's key, since another font may later take the same path."""
     return describe_font(path)
 
 
@@ -78,25 +98,25 @@ def can_print(font: Font, text: str) -> bool:
 
 @cache
 def _characters(font: Font) -> frozenset[str]:
-    with TTFont(font_file(font).path, lazy=True, fontNumber=0) as file:
+    with TTFont(font_path(font), lazy=True, fontNumber=0) as file:
         return frozenset(map(chr, file.getBestCmap()))
 
 
 def hdri_path(file_name: str) -> Path:
     """Return the file of an HDRI, which is the user's own or one of Blender's studio lights."""
-    return own_file(file_name) if is_own(file_name) else _studio_light_path(file_name)
+    return own_file(file_name) if is_own(file_name) else _blender_file("studiolights/world", file_name)
 
 
 @cache
-def _studio_light_path(file_name: str) -> Path:
-    """Look on disk, because importing bpy takes seconds and must not happen in a parent process."""
+def _blender_file(folder: str, file_name: str) -> Path:
+    """Find one of Blender's data files on disk, because importing bpy is slow and must not happen in a parent."""
     try:
         root = Path(str(metadata.distribution("bpy").locate_file("bpy")))
     except metadata.PackageNotFoundError:
         raise DialforgeError(why_blender_is_missing()) from None
-    found = sorted(root.glob(f"*/datafiles/studiolights/world/{file_name}"))
+    found = sorted(root.glob(f"*/datafiles/{folder}/{file_name}"))
     if not found:
-        raise InputError(f"Blender has no studio light called {file_name}. Correct it under 'hdris'.")
+        raise InputError(f"Blender has no file {folder}/{file_name}. Correct it under 'hdris' or 'fonts'.")
     return found[-1]
 
 

@@ -1,6 +1,7 @@
 """The Spec: plain frozen data that says everything about one picture."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
@@ -16,6 +17,7 @@ DiffusionSource = Literal["opencv", "plates", "cycles"]
 Status = Literal["ok", "no_dial", "unreadable"]
 PointerMode = Literal["painted", "exact"]
 Data = TypeVar("Data")
+_DRAG_CLEARANCE_DEG = 7  # a needle pushes its drag pointer by a pin, and so never hides it
 
 
 @cache
@@ -96,10 +98,10 @@ class Diffusion:
 
 
 class Indicator(NamedTuple):
-    """A pointer where it stands in one picture."""
+    """A pointer where it stands in one picture. On a straight scale, its tip is at the reading."""
 
-    pointer: Pointer
-    pivot: tuple[float, float]
+    pointer: Pointer  # a column is as long as the state makes it
+    pivot: tuple[float, float]  # on a straight scale: its foot
     angle_deg: float  # clockwise from the face's up
     is_read: bool  # the answer depends on it
 
@@ -146,7 +148,7 @@ class Spec:
         if self.status != "ok":
             return short_hash(self.status)
         rule = self.style.rule
-        minimum, maximum, _, unit = rule.calibration
+        minimum, maximum, _, unit, *_ = rule.calibration
         scale = (float(minimum), float(maximum), unit) if rule.kind.has_own_scale else ()
         return short_hash(self.style.instrument, repr((float(self.state), *scale)))
 
@@ -158,30 +160,58 @@ class Spec:
     def appearance_id(self) -> str:
         return short_hash(to_json(self.appearance))
 
+    @property
+    def states(self) -> tuple[float, ...]:
+        """The state of each of the style's quantities."""
+        return (self.state, *self.other_states)
+
+    @cached_property
+    def shown(self) -> tuple[float, ...]:
+        """For each of the style's dials, the value on its own scale at which its indicator stands."""
+        return tuple(
+            quantity.rule.shown(state, dial)
+            for quantity, state in zip(self.style.quantities, self.states, strict=True)
+            for dial in range(len(quantity.dials))
+        )
+
     @cached_property
     def indicators(self) -> tuple[Indicator, ...]:
         """Each of the style's pointers, with its pivot and its angle."""
-        style = self.style
-        return tuple(
-            Indicator(
-                pointer,
-                pivot=style.dial_of(pointer).centre,
-                angle_deg=self.angle_of(pointer),
-                is_read=pointer.quantity == 0 and pointer.role in style.rule.read_roles,
-            )
-            for pointer in style.pointers
-        )
+        return tuple(map(self._indicator, self.style.pointers))
+
+    def _indicator(self, pointer: Pointer) -> Indicator:
+        dial = self.style.dial_of(pointer)
+        is_read = pointer.quantity == 0 and pointer.role in self.style.rule.read_roles
+        scale = dial.scale
+        if not (scale and scale.path == "line"):
+            return Indicator(pointer, dial.centre, self.angle_of(pointer), is_read)
+
+        state = self.states[pointer.quantity]
+        if pointer.role == "column":
+            # The style gives its length at the scale's minimum.
+            pointer = replace(pointer, length=pointer.length + scale.length * scale.swept(state))
+        angle_deg = scale.start_deg + pointer.bearing_deg
+        tip_x, tip_y = scale.place_on_line(state)
+        x = dial.centre[0] + tip_x - pointer.length * math.sin(math.radians(angle_deg))
+        y = dial.centre[1] + tip_y - pointer.length * math.cos(math.radians(angle_deg))
+        return Indicator(pointer, (x, y), angle_deg, is_read)
 
     def angle_of(self, pointer: Pointer) -> float:
-        """Return where a pointer stands, in degrees clockwise from the face's up."""
+        """Return where a pointer that turns stands, in degrees clockwise from the face's up."""
         rule = self.style.quantities[pointer.quantity].rule
-        if pointer.role in rule.read_roles:
-            state = (self.state, *self.other_states)[pointer.quantity]
+        state = self.states[pointer.quantity]
+        if pointer.role in rule.read_roles or pointer.role in rule.tied_roles:
             return rule.angle(state, pointer.role, pointer.dial)
         # A distractor belongs to the appearance, so it tells nothing of the state.
         if pointer.role == "second":
             return self.appearance.second_hand_deg
-        return rule.decoy_angle(self.appearance.decoy_deg)
+        resting_deg = rule.decoy_angle(self.appearance.decoy_deg)
+        if pointer.role != "drag":
+            return resting_deg
+        # It stays where it was left, unless the needle has come further.
+        onwards = math.copysign(1, rule.decoy_angle(1) - rule.decoy_angle(0))
+        pushed_deg = rule.angle(state, "needle", pointer.dial) + onwards * _DRAG_CLEARANCE_DEG
+        return onwards * max(onwards * resting_deg, onwards * pushed_deg)
 
     def to_json(self) -> str:
         return to_json(self).decode()

@@ -15,7 +15,9 @@ from dialforge.spec.material import Color, Material
 from dialforge.spec.quantity import Dial, Quantity
 
 Vector = tuple[float, float, float]
-Role = Literal["hour", "minute", "second", "needle", "decoy"]
+# A column of liquid grows along a line, and a float or a slider moves along one. None of the three turns.
+StraightRole = Literal["column", "float", "slider"]
+Role = Literal["hour", "minute", "second", "needle", "decoy", "drag", "south", StraightRole]
 OutlineShape = Literal["round", "box", "polygon", "half"]
 PartShape = Literal["plane", "box", "cylinder", "hexagon", "thread", "sphere", "torus", "dome", "cone", "gable"]
 
@@ -105,13 +107,14 @@ class Pointer:
     height: float  # of the middle of its thickness above the face
     ridge: float  # slope of its two facets; 0 is flat
     material: Material
+    bearing_deg: float = 0.0  # the way that a slider points, clockwise from the way that its scale rises
     quantity: int = 0  # which of the style's quantities it belongs to
     dial: int = 0  # which of that quantity's dials it turns on
 
     @property
     def name(self) -> str:
         """What a message calls it, such as "hour hand" or "needle"."""
-        return self.role if self.role in ("needle", "decoy") else f"{self.role} hand"
+        return f"{self.role} hand" if self.role in ("hour", "minute", "second") else self.role
 
 
 @dataclass(frozen=True)
@@ -140,17 +143,16 @@ class Style:
     face: Face
     pointers: tuple[Pointer, ...]  # from the face upwards
     hub: Hub
-    scale: Scale | None = None  # of the main dial. None: a ring of twelve hours
+    scale: Scale | None = None  # of the finest dial that is asked about. None: a ring of twelve hours
     liquid: Liquid | None = None
     rule_name: str | None = None  # None: the rule that has the instrument's name
-    sub_dials: tuple[Dial, ...] = ()  # further dials of the quantity that is asked
-    other_quantities: tuple[Quantity, ...] = ()
+    # The quantities of a face that has its dials laid out, the asked one first. Otherwise one dial fills the face.
+    layout: tuple[Quantity, ...] = ()
 
     @cached_property
     def quantities(self) -> tuple[Quantity, ...]:
         """All of its quantities. The first is the one that a row asks about."""
-        asked = Quantity(self.rule_name or self.instrument, (Dial(self.scale), *self.sub_dials))
-        return (asked, *self.other_quantities)
+        return self.layout or (Quantity(self.rule_name or self.instrument, (Dial(self.scale, other=self.face.other),)),)
 
     @property
     def rule(self) -> Rule:
@@ -158,16 +160,31 @@ class Style:
         return self.quantities[0].rule
 
     @property
+    def other_scale(self) -> Scale | None:
+        """A scale in another unit, which shares the indicator that is asked about."""
+        other = self.dials[0].other
+        return other.scale if other and self.scale and other.scale.unit != self.scale.unit else None
+
+    @cached_property
     def dials(self) -> list[Dial]:
-        """The dials of all of its quantities, the main one first."""
+        """The dials of all of its quantities, in their order."""
         return [dial for quantity in self.quantities for dial in quantity.dials]
+
+    def dial_numbers(self, quantity: int) -> range:
+        """Return the places in `dials` of one quantity's."""
+        first = sum(len(earlier.dials) for earlier in self.quantities[:quantity])
+        return range(first, first + len(self.quantities[quantity].dials))
+
+    def face_of(self, dial: Dial) -> Face:
+        """Return the face that a dial's scale is printed like."""
+        return self.face.with_look(dial.look) if dial.look else self.face
 
     def dial_of(self, pointer: Pointer) -> Dial:
         """Return the dial that a pointer turns on."""
         return self.quantities[pointer.quantity].dials[pointer.dial]
 
     def ticks(self) -> tuple[Tick, ...]:
-        """Return the main dial's marks. Hour marks are valued as the hour hand reads them, from 0 round to 720."""
+        """Return the marks of the first dial. A clock's are valued as the hour hand reads them, from 0 to 720."""
         if self.scale:
             return self.scale.ticks()
         labelled = tuple(self.face.numerals.of_hour(hour) is not None for hour in range(12))

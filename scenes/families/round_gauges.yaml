@@ -47,7 +47,8 @@ families:
       screws: 0.35
       brand: 0.8
       notes: pressure_notes
-      decor: {stop_pin: 0.5, small_print: 0.45, emblem: 0.35, lettering: 0.3, cover: 0.1, arc: 0.08, rings: 0.06, grain: 0.08}
+      scripts: {latin: 7, chinese: 2, cyrillic: 1}
+      decor: {sticker: 0.08, stop_pin: 0.5, small_print: 0.45, emblem: 0.35, lettering: 0.3, cover: 0.1, arc: 0.08, rings: 0.06, grain: 0.08}
     pointers: &needle
       shapes: {spear: 2, fishtail: 3, dart: 3, paddle_tail: 3, teardrop: 2, knife: 2, crescent: 0.7, wire: 1, tapered: 0.7}
       width: [0.035, 0.085]
@@ -95,7 +96,7 @@ families:
       screws: 0.05
       zones: 0.25
       notes: weather_notes
-      decor: {small_print: 0.35, emblem: 0.3, lettering: 0.4, arc: 0.15, rings: 0.1, grain: 0.1}
+      decor: {cold_and_warm: 0.15, sticker: 0.05, small_print: 0.35, emblem: 0.3, lettering: 0.4, arc: 0.15, rings: 0.1, grain: 0.1}
     pointers:
       <<: *needle
       shapes: {spear: 4, dart: 3, fishtail: 2, tapered: 2, teardrop: 1.5, paddle_tail: 1.5, wire: 1, swallow: 0.7}
@@ -127,7 +128,8 @@ families:
       zones: 0.08
       screws: 0
       notes: weather_notes
-      decor: {lettering: 0.45, picture: 0.15, subdials: 0.2, arc: 0.12, centre: 0.12, rings: 0.12, grain: 0.1}
+      scripts: ~
+      decor: {cold_and_warm: 0.25, rays: 0.3, lettering: 0.45, picture: 0.15, subdials: 0.2, arc: 0.12, centre: 0.12, rings: 0.12, grain: 0.1}
     pointers:
       <<: *needle
       shapes: {spear: 4, swallow: 2, slotted: 1.5, tapered: 2, fishtail: 1.5, arrow: 1, alpha: 1, wire: 1}
@@ -194,6 +196,7 @@ families:
       zones: 0.35
       screws: 0.1
       notes: meter_notes
+      scripts: ~
       decor: {counter: 0.3, lettering: 0.4, emblem: 0.25, small_print: 0.2, rings: 0.1}
     pointers: &dashboard_needle
       <<: *needle
@@ -244,3 +247,112 @@ families:
     pointers:
       <<: *needle
       decoy: 0
+
+  # The monitor of the insulating gas in switchgear.
+  gas_density:
+    instrument: gauge
+    only_by_name: true
+    settings: &in_the_yard {substation: 6, plant_room: 1, clutter: 1}
+    quantities: gas_density
+    sweep_deg: [270, 270, [230, 280]]
+    housing: &substation_case
+      <<: *steel_case
+      forms: {opening: round}
+      bezel_materials: {steel: 5, chrome: 3, meter_grey: 1}
+      body_materials: steel
+      liquid: 0.25
+      fittings:
+        - {anchor: bottom, plane: middle, material: steel, parts: [{shape: hexagon, size: [0.42, ~, 0.5], at: [0, -0.15, 0], rotate: [90, 0, 0]}]}
+        # The box for its cable.
+        - {chance: 0.75, anchor: right, plane: middle, material: {black_plastic: 5, meter_grey: 1}, parts: [{shape: box, size: [0.75, [0.8, 1.1], 0.55], at: [0.3, 0, -0.05]}]}
+        # A hood against the rain.
+        - chance: 0.3
+          anchor: top
+          plane: middle
+          material: steel
+          parts:
+            - {shape: box, size: [3, 0.04, 1.1], at: [0.1, 0.15, 0]}
+            - {shape: box, size: [0.04, 2.2, 0.9], at: [-1.4, -0.95, -0.1]}
+    face: &substation_face
+      <<: *printed_face
+      palettes: {white: 8, aluminium: 1, cream: 1.5}
+      radius: [0.86, 0.94]
+      numeral_height: [0.08, 0.115]
+      outside: 0.1
+      radial: 0.2
+      zones: 0
+      screws: 0.15
+      notes: substation_notes
+      scripts: {latin: 2, chinese: 3}
+      decor: {wide_zones: 0.9, cutaway: 0.7, sticker: 0.55, small_print: 0.5, lettering: 0.2, stop_pin: 0.2}
+    pointers:
+      <<: *needle
+      shapes: {spear: 3, knife: 3, wire: 2, paddle_tail: 2}
+      width: [0.03, 0.06]
+      decoy: 0.1
+
+  # The thermometer of a transformer's oil.
+  oil_temperature:
+    instrument: gauge
+    only_by_name: true
+    settings: *in_the_yard
+    quantities: transformer_heat
+    sweep_deg: [270, [200, 280]]
+    housing:
+      <<: *substation_case
+      forms: [{opening: round}, {opening: round, case: {shape: box, corner: [0.1, 0.3], bottom: [1, 1.4]}}]
+      bezel_materials: {meter_grey: 4, steel: 2, machine_paint: 1}
+      liquid: 0
+    face:
+      <<: *substation_face
+      decor: {wide_zones: 0.3, cutaway: 0.25, sticker: 0.45, small_print: 0.5, lettering: 0.3, cover: 0.2}
+    pointers:
+      <<: *needle
+      drag: 0.8
+      decoy: 0.5
+
+  barometer:
+    instrument: gauge
+    only_by_name: true
+    settings: {room: 4, tabletop: 1, catalogue: 1, masonry: 1}
+    quantities: air_pressure
+    sweep_deg: [[250, 330]]
+    housing:
+      bezels: {rolled: 2, ogee: 3, reeded: 2, dished: 1}
+      bezel_width: [0.08, 0.3]
+      body_depth: [0.2, 0.45]
+      bezel_materials: {brass: 6, wood: 2, carved_wood: 2, gold: 1}
+      dome: [0, 0.08]
+      fittings:
+        - {chance: 0.5, material: {wood: 2, carved_wood: 1}, parts: [{shape: cylinder, size: [[2.8, 3.3], ~, 0.2]}]}
+    face:
+      <<: *printed_face
+      palettes: {cream: 4, silver: 3, enamel: 3, brass: 1}
+      fonts: [bodoni_moda, cinzel, roboto_slab, jost]
+      major: {length: [0.06, 0.1], width: [0.008, 0.018]}
+      minor: {length: [0.04, 0.06], width: [0.005, 0.009]}
+      numeral_height: [0.07, 0.1]
+      outside: 0.3
+      radial: 0.7
+      rails: 0.9
+      zones: 0
+      screws: 0
+      notes: weather_notes
+      scripts: ~
+      decor: {words: 0.9, movement: 0.55, grain: 0.2, emblem: 0.1}
+    pointers:
+      <<: *needle
+      shapes: {crescent: 3, arrow: 2, wire: 2, poire: 1}
+      width: [0.03, 0.055]
+      tail: [0.3, 0.45]
+      decoy: 0.5
+
+  speedometer:
+    <<: *tachometer
+    only_by_name: true
+    quantities: {road_speed: 6, air_speed: 1}
+    multiplier: 0
+    face:
+      <<: *dashboard_face
+      zones: 0.1
+      decor: {odometer: 0.8, lamps: 0.55, lettering: 0.15, rings: 0.15, wide_zones: 0.06}

@@ -134,3 +134,43 @@ settings:
         material: {lcd: 1, led: 1}
         parts:
           - {shape: box, size: [0.9, 0.32, 0.05]}
+
+  # Grey switchgear, with a conduit and a warning sign.
+  substation:
+    backdrop: {meter_grey: 4, machine_paint: 1, concrete: 1}
+    gap: [0.3, 1.6]
+    view: {pitch_deg: [-25, 30]}
+    props:
+      - chance: 0.7
+        anchor: bottom
+        plane: middle
+        material: {steel: 2, brass: 1, meter_grey: 1}
+        parts:
+          - {shape: cylinder, size: [0.4, ~, 3], at: [0, -1.8, 0], rotate: [90, 0, 0]}
+          - {shape: box, size: [0.7, 0.5, 0.6], at: [0, [-0.9, -0.6], 0]}
+      - chance: 0.5
+        anchor: right
+        either_side: true
+        at: [[0.5, 0.9], 0, -0.3]
+        material: {black_plastic: 3, steel: 1}
+        parts:
+          - {shape: thread, size: [0.3, ~, 4], at: [0, -2, 0], rotate: [90, 0, 0]}
+      - chance: 0.35
+        anchor: left
+        either_side: true
+        at: [[-0.9, -0.6], [-0.8, 0.8], -0.25]
+        material: sign
+        parts:
+          - {shape: box, size: [0.9, 0.6, 0.02]}
+
+  meter_cupboard:
+    backdrop: {brick: 2, plaster: 2, panelling: 2, concrete: 2, siding: 1}
+    gap: [0.3, 0.6]
+    view: {pitch_deg: [-25, 30], yaw_deg: [-35, 35]}
+    props:
+      - chance: 0.8
+        anchor: bottom
+        at: [[-0.6, 0.2], 0, -0.1]
+        material: {black_plastic: 2, meter_grey: 2, copper: 1}
+        parts:
+          - {shape: cylinder, size: [[0.15, 0.3], ~, 8], at: [0, -4, 0], rotate: [90, 0, 0], copies: 2, every: [0.5, 0, 0]}

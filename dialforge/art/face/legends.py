@@ -5,7 +5,7 @@ import math
 import skia
 
 from dialforge.art.canvas import Artwork, polar
-from dialforge.art.lettering import CHARACTER_WIDTH, Lettering, lettering
+from dialforge.art.lettering import CHARACTER_WIDTH, Lettering, lettering, letters_of
 from dialforge.art.patch import TEXT_MARGIN, Patch
 from dialforge.spec.face import Legend, Screw
 
@@ -17,20 +17,22 @@ _MOST_CURVED_DEG = 130
 _CURVED_SPACING = 0.25  # between letters, in their heights
 
 
-def add_legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: bool) -> None:
+def add_legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: bool, may_move: bool = True) -> None:
     """Add a legend. If it touches other print, it shrinks or is left out. A unit may move, and is never left out."""
     if legend.is_curved:
-        _add_curved_legend(art, legend, taken)
+        add_curved = _add_joined_legend if legend.is_joined else _add_curved_legend
+        add_curved(art, legend, taken)
         return
     text = lettering(legend.text, legend.font)
-    place = _find_place(legend, text, taken, is_full_dial)
+    as_given = legend.y, min(legend.height, legend.widest / text.width)
+    place = _find_place(legend, text, taken, is_full_dial) if may_move else as_given
     if not place:
         return
     y, size = place
     width, height = text.width * size, text.height * size
-    art.write(text, legend.x, y, width, height, 0.0, legend.color)
+    art.write(text, legend.x, y, width, height, legend.turn_deg, legend.color)
     padded_size = width + TEXT_MARGIN * size, max(height, size) * (1 + TEXT_MARGIN)
-    patch = Patch("unit", legend.x, y, *padded_size, turn_deg=0.0, detail=CHARACTER_WIDTH * size)
+    patch = Patch("unit", legend.x, y, *padded_size, legend.turn_deg, CHARACTER_WIDTH * size, dial=legend.dial)
     taken.append(patch)
     if legend.is_unit:
         art.patches.append(patch)
@@ -38,7 +40,7 @@ def add_legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: b
 
 def add_screw(art: Artwork, screw: Screw, taken: list[Patch]) -> None:
     """Add the head of a screw, unless it would touch print."""
-    if not _is_clear(screw.x, screw.y, 2 * screw.radius, 2 * screw.radius, taken):
+    if not is_clear(screw.x, screw.y, 2 * screw.radius, 2 * screw.radius, taken):
         return
     head = 0.84 * screw.radius
     art.fill(skia.Path.Circle(screw.x, screw.y, screw.radius), _SCREW_SHADOW)
@@ -59,7 +61,7 @@ def _find_place(legend: Legend, text: Lettering, taken: list[Patch], is_full_dia
     largest = min(legend.height, legend.widest / text.width)
     places = [(y, shrinking * largest) for shrinking in _SHRINKINGS for y in rows]
     for y, size in places:
-        if _is_clear(legend.x, y, text.width * size, text.height * size, taken):
+        if is_clear(legend.x, y, text.width * size, text.height * size, taken):
             return y, size
     # A unit that is clear nowhere is printed at its smallest, in the last row but one.
     return places[-2] if legend.is_unit else None
@@ -78,13 +80,32 @@ def _add_curved_legend(art: Artwork, legend: Legend, taken: list[Patch]) -> None
         turn = side * math.degrees((along + letter.width / 2) * size / radius)
         boxes.append(Patch("unit", *polar(side * radius, turn), letter.width * size, letter.height * size, turn, size))
         along += letter.width + _CURVED_SPACING
-    if all(_is_clear(box.x, box.y, 0.6 * size, 0.6 * size, taken) for box in boxes):
+    if all(is_clear(box.x, box.y, 0.6 * size, 0.6 * size, taken) for box in boxes):
         taken += boxes
         for letter, box in zip(letters, boxes, strict=True):
             art.write(letter, box.x, box.y, box.width, box.height, box.turn_deg, legend.color)
 
 
-def _is_clear(x: float, y: float, width: float, height: float, taken: list[Patch]) -> bool:
+def _add_joined_legend(art: Artwork, legend: Legend, taken: list[Patch]) -> None:
+    """Add words that run round the pivot on one baseline, with their middle turned by `turn_deg`, if there is room."""
+    radius = max(0.2, abs(legend.y))
+    side = math.copysign(1, legend.y)
+    size = min(legend.height, legend.widest / lettering(legend.text, legend.font).width)
+    path = skia.Path()
+    boxes = []
+    for letter, along in letters_of(legend.text, legend.font):
+        turn = legend.turn_deg + side * math.degrees(along * size / radius)
+        placement = skia.Matrix.Scale(size, size)
+        placement.postTranslate(0, side * radius)
+        placement.postRotate(-turn)
+        path.addPath(letter, placement)
+        boxes.append(Patch("unit", *polar(side * radius, turn), 0.6 * size, 0.6 * size, turn, size))
+    if all(is_clear(box.x, box.y, 0.4 * size, 0.4 * size, taken) for box in boxes):
+        taken += boxes
+        art.fill(path, legend.color)
+
+
+def is_clear(x: float, y: float, width: float, height: float, taken: list[Patch]) -> bool:
     """Return whether an upright box keeps clear of the upright boxes around all the patches."""
     for other in taken:
         sin, cos = map(abs, polar(1, other.turn_deg))

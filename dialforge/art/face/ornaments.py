@@ -14,6 +14,8 @@ from dialforge.spec.face import Ornament, OrnamentShape
 def add_ornament(art: Artwork, ornament: Ornament) -> None:
     """Add an ornament to a face."""
     path = _SHAPES[ornament.shape](ornament)
+    if ornament.turn_deg:
+        path.transform(skia.Matrix.RotateDeg(-ornament.turn_deg))
     path.offset(ornament.x, ornament.y)
     art.layers.append((path, brush(ornament.color, line=ornament.line)))
 
@@ -132,6 +134,39 @@ def _emblem(ornament: Ornament) -> Any:
     return path
 
 
+def _panel(ornament: Ornament) -> Any:
+    """Return a window with round corners."""
+    half_width, half_height = ornament.outer, ornament.inner
+    corner = min(0.04, half_width, half_height)
+    path = skia.Path()
+    path.addRoundRect(skia.Rect(-half_width, -half_height, half_width, half_height), corner, corner)
+    return path
+
+
+def _rose(ornament: Ornament) -> Any:
+    """Return the points of a compass rose. Filled, it has only one half of each, as if it were lit from a side."""
+    if ornament.line:
+        return _star_polygon(ornament.count, ornament.inner, ornament.outer)
+    return _all_round(polygon([(0, 0), (0, ornament.outer), polar(ornament.inner, 180 / ornament.count)]), ornament)
+
+
+def _gear(ornament: Ornament) -> Any:
+    """Return a wheel with teeth, and a hole for its arbor."""
+    pitch = 360 / ornament.count
+    tooth = ((ornament.inner, 0), (ornament.outer, 0.15), (ornament.outer, 0.4), (ornament.inner, 0.55))
+    path = polygon(polar(radius, pitch * (number + at)) for number in range(ornament.count) for radius, at in tooth)
+    path.addCircle(0, 0, 0.25 * ornament.inner)
+    path.setFillType(skia.PathFillType.kEvenOdd)
+    return path
+
+
+def _sector(ornament: Ornament) -> Any:
+    """Return a part of a ring, which is `count` degrees wide and lies about up."""
+    angles = [ornament.count * (step / 32 - 0.5) for step in range(33)]
+    outer = [polar(ornament.outer, angle) for angle in angles]
+    return polygon([*outer, *(polar(ornament.inner, angle) for angle in reversed(angles))])
+
+
 _SHAPES: dict[OrnamentShape, Callable[[Ornament], Any]] = {
     "disc": _disc,
     "beads": _beads,
@@ -146,4 +181,8 @@ _SHAPES: dict[OrnamentShape, Callable[[Ornament], Any]] = {
     "subdial": _subdial,
     "window": _window,
     "emblem": _emblem,
+    "panel": _panel,
+    "rose": _rose,
+    "gear": _gear,
+    "sector": _sector,
 }

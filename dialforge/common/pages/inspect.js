@@ -1,12 +1,13 @@
 function overlay(sample) {
   const lines = (sample.pointers ?? []).map(({ role, pivot, tip }) =>
     svg("line", { class: role, x1: pivot[0], y1: pivot[1], x2: tip[0], y2: tip[1] }));
+  const windows = sample.windows.map((corners) => svg("polygon", { points: corners.join(" ") }));
   const dots = (sample.ticks ?? []).map(({ point, labelled }) =>
     svg("circle", { cx: point[0], cy: point[1], r: sample.width / (labelled ? 110 : 260) }));
   const boxes = (sample.bbox ? [sample.bbox] : []).map(([x, y, right, bottom]) =>
     svg("rect", { x, y, width: right - x, height: bottom - y }));
   return svg("svg", { viewBox: `0 0 ${sample.width} ${sample.height}`, "aria-hidden": "true" },
-    svg("g", { class: "box" }, ...boxes), svg("g", { class: "ticks" }, ...dots), svg("g", { class: "pointers" }, ...lines));
+    svg("g", { class: "box" }, ...boxes), svg("g", { class: "ticks" }, ...dots), svg("g", { class: "pointers" }, ...lines, ...windows));
 }
 
 function figure(sample) {

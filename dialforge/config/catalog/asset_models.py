@@ -168,9 +168,23 @@ class QuantityModel(Model):
 class FontModel(Model):
     """A typeface, and the weights of it that may be used."""
 
-    package: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")]  # the name after `fontpkg-`
+    package: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")]  # after `fontpkg-`, or a font of Blender's
     weights: Annotated[tuple[Annotated[int, integer(100, 900)], ...], one_or_more] = Field((400,), min_length=1)
     reserved: bool = False  # for the benchmark
+    last_resort: bool = False  # it prints only what no other font can, and it does so in the benchmark too
+    decorative: bool = False  # it prints only where a family or its decor asks for it
+
+
+class ScriptModel(Model):
+    """The words on a face in one script, such as Chinese. What it leaves out is as in `legends`."""
+
+    maker_starts: tuple[Text, ...] = ()
+    maker_ends: tuple[Text, ...] = ()
+    notes: tuple[Text, ...] = ()
+    stickers: Texts  # lines of them. Each # becomes a digit
+    titles: dict[Text, Text] = Field(default_factory=dict)  # for those of `quantities`
+    units: dict[Text, Text] = Field(default_factory=dict)
+    own_units: Chance = 0  # how often a face prints those
 
 
 class HdriModel(Model):

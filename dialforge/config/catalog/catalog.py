@@ -22,6 +22,7 @@ from dialforge.config.catalog.asset_models import (
     PointerModel,
     QuantityModel,
     RigModel,
+    ScriptModel,
     Texts,
 )
 from dialforge.config.catalog.family_models import FamilyModel, SettingModel
@@ -50,6 +51,7 @@ class Sections(Model):
     counterweights: dict[str, CounterweightModel]
     quantities: dict[str, QuantityModel]
     legends: dict[str, Texts]
+    scripts: dict[str, ScriptModel]
     fonts: dict[str, FontModel]
     hdris: dict[str, HdriModel]
     languages: dict[str, LanguageModel]

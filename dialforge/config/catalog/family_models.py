@@ -17,24 +17,27 @@ from dialforge.common.fields import (
     span,
     weights_from,
 )
+from dialforge.config.catalog.layout_models import LayoutModel, Place
+from dialforge.config.catalog.layout_room import check_room, least_side_px
 from dialforge.config.ranges import AppearanceRanges
 from dialforge.instruments.readings import READING_KINDS, Instrument
 from dialforge.instruments.rules import RULES
 from dialforge.spec.appearance import BackdropKind
 from dialforge.spec.face import MarkShape, NumeralSystem
-from dialforge.spec.style import OutlineShape, PartShape
+from dialforge.spec.style import Outline, OutlineShape, PartShape
 
 Anchor = Literal["centre", "top", "bottom", "left", "right"]
 Plane = Literal["face", "middle", "back"]
 Decor = Literal[
     "chapter", "centre", "rings", "border", "tracery", "cartouches", "picture", "spandrels", "subdials", "date",
-    "holes", "lettering", "emblem", "small_print", "stop_pin", "cover", "counter", "arc", "raised", "grain"
+    "holes", "lettering", "emblem", "small_print", "stop_pin", "cover", "counter", "arc", "raised", "grain",
+    "wide_zones", "cold_and_warm", "rays", "cutaway", "movement", "words", "odometer", "lamps", "sticker"
 ]  # fmt: skip
 Coordinate = Annotated[Span, span(-400, 400)]
 Triple = tuple[Coordinate, Coordinate, Coordinate]
 Extent = Annotated[Span, span(0.001, 400)]
 Materials = Annotated[Weights, weights_from("materials")]
-Place = tuple[Annotated[Span, span(-1.5, 1.5)], Annotated[Span, span(-1.5, 1.5)]]
+_OF_ONE_DIAL = ("rule", "quantities", "sweep_deg", "start_deg", "reversed", "uneven", "dual", "multiplier")
 ORIGIN: Any = (0, 0, 0)
 
 
@@ -93,6 +96,16 @@ class OutlineModel(Model):
     def expand_shorthand(cls, data: Any) -> Any:
         """Accept a shape's name alone."""
         return {"shape": data} if isinstance(data, str) else data
+
+    @property
+    def smallest(self) -> Outline:
+        """The smallest outline that it may give."""
+        return Outline(self.shape, bottom=self.bottom[0], left=self.left[0], right=(self.right or self.left)[0])
+
+    @property
+    def largest(self) -> Outline:
+        """The largest outline that it may give."""
+        return Outline(self.shape, bottom=self.bottom[1], left=self.left[1], right=(self.right or self.left)[1])
 
     @model_validator(mode="after")
     def _sides_fit_the_mesh(self) -> Self:
@@ -162,6 +175,7 @@ class FaceModel(Model):
     screws: Chance = 0
     brand: Chance = 0.7
     notes: Annotated[str, name_from("legends")] | None = None
+    scripts: Annotated[Weights, weights_from("scripts")] | None = None  # of its words. None: Latin
     stretch: Annotated[Span, span(0.4, 1.5)] = (1, 1)  # of the numerals' width
     swell: Annotated[Span, span(0, 0.2)] = (0, 0)  # of their strokes, in their heights
     marks_px: Annotated[float, number(3.5, 20)] = 5.5  # the least from one of a gauge's marks to the next
@@ -182,6 +196,7 @@ class PointersModel(Model):
     second_hand: Chance = 0
     second_shapes: Annotated[Weights, weights_from("pointers")] | None = None  # None: as `shapes`
     decoy: Chance = 0  # an alarm hand, or a set point
+    drag: Chance = 0  # a pointer that the needle pushes ahead, and that stays at the highest reading
     counterweight: Chance = 0
     counterweights: Annotated[Weights, weights_from("counterweights")] | None = None  # None: any
     variety: Chance = 0  # how much a pointer's shape may differ from the catalogue's
@@ -196,6 +211,7 @@ class FamilyModel(Model):
 
     instrument: Annotated[Instrument, name_from(Instrument)]
     rule: Annotated[str, name_from(RULES)] | None = None  # None: the rule that has the instrument's name
+    only_by_name: bool = False  # a recipe that names no families does not get it
     settings: Annotated[Weights, weights_from("settings")]
     housing: HousingModel
     face: FaceModel
@@ -207,6 +223,32 @@ class FamilyModel(Model):
     uneven: Chance = 0
     dual: Chance = 0  # it has a second scale, in another unit
     multiplier: Chance = 0  # its numerals count hundreds or thousands
+    # These place several dials, or a straight scale. They stand instead of `rule` and the keys from `quantities` on.
+    layouts: Annotated[tuple[LayoutModel, ...], one_or_more] = Field((), max_length=16)
+
+    @property
+    def rule_names(self) -> set[str]:
+        """The rules of all that may be asked of it."""
+        asked = (quantity for layout in self.layouts for quantity in layout.quantities if not quantity.test)
+        return {quantity.rule_name for quantity in asked} or {self.rule or self.instrument}
+
+    @property
+    def least_side_px(self) -> int:
+        """The shortest side of a picture in which its laid-out dials can be read."""
+        openings = [form.opening.largest for form in self.housing.forms]
+        return max((least_side_px(layout, opening) for layout in self.layouts for opening in openings), default=0)
+
+    @model_validator(mode="after")
+    def _has_room_for_its_layouts(self) -> Self:
+        if not self.layouts:
+            return self
+        if not READING_KINDS[self.instrument].has_own_scale:
+            raise ValueError("only a family with 'instrument: gauge' can have 'layouts'.")
+        if given := [key for key in _OF_ONE_DIAL if key in self.model_fields_set]:
+            raise ValueError(f"'{given[0]}' is for a face with one dial. In 'layouts', each quantity has its own keys.")
+        for number_in_list, layout in enumerate(self.layouts):
+            check_room(layout, f"layouts.{number_in_list}", [form.opening.smallest for form in self.housing.forms])
+        return self
 
     @model_validator(mode="after")
     def _can_be_read(self) -> Self:
@@ -216,8 +258,10 @@ class FamilyModel(Model):
             raise ValueError(f"the rule '{self.rule}' cannot read a {self.instrument}.")
         if not READING_KINDS[self.instrument].has_own_scale:
             return self
-        if not self.quantities:
-            raise ValueError("a gauge family needs 'quantities', which give its ranges and units.")
+        if not (self.quantities or self.layouts):
+            raise ValueError("a gauge family needs 'quantities', which give its ranges and units, or else 'layouts'.")
+        if self.rule and RULES[self.rule].wording_key:
+            raise ValueError(f"the rule '{self.rule}' needs 'layouts', to place its dials.")
         if set(self.face.numerals) != {"arabic"} or "none" in self.face.minor.shapes:
             raise ValueError("a gauge family needs arabic numerals and minor marks, or it cannot be read.")
         return self

@@ -19,4 +19,5 @@ def for_benchmark(sections: Sections) -> Sections:
         face = changed(family.face, fonts=dict.fromkeys(fonts, 1.0))
         families[name] = changed(family, face=face, pointers=changed(family.pointers, shapes=shapes))
     lighting = {name: changed(rig, hdris=hdris) if rig.hdris else rig for name, rig in sections.lighting.items()}
+    fonts |= {name: font for name, font in sections.fonts.items() if font.last_resort or font.decorative}
     return changed(sections, fonts=fonts, families=families, lighting=lighting)

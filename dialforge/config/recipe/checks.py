@@ -11,6 +11,7 @@ from dialforge.config.catalog.catalog import Catalog
 from dialforge.config.catalog.family_models import FamilyModel
 from dialforge.config.ranges import DISTANCE_LIMITS, FlatKeys
 from dialforge.config.recipe.keys import MAX_COUNT, Blanks, Recipe, ScaleChoice
+from dialforge.config.recipe.layout_checks import layout_problem
 from dialforge.config.recipe.question_keys import ANY_LANGUAGE
 from dialforge.config.recipe.sweep import combination_count, keys_behind, plates_a_housing
 from dialforge.effects import EFFECTS
@@ -138,7 +139,10 @@ def _scale_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
         problem = f"a gauge's numerals cannot be read under {SMALLEST_GAUGE_PX} pixels. Use that or more."
         return Conflict("size", problem)
     for name in recipe.families or ():
-        if misfit := _scale_does_not_fit(recipe, catalog, name):
+        if catalog.sections.families[name].layouts:
+            if problem_of_key := layout_problem(recipe, name, catalog.sections):
+                return Conflict(*problem_of_key)
+        elif misfit := _scale_does_not_fit(recipe, catalog, name):
             return Conflict("scale", misfit)
     return None
 
@@ -152,11 +156,13 @@ def _states_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
             RULES[rule_name].check_range(entry.range, ends, recipe.continuous)
         except ValueError as error:
             return Conflict("states", str(error))
+    if recipe.carry is not None and not any(RULES[name].is_geared for name in _rule_names(recipe, catalog)):
+        return Conflict("carry", "none of these families has geared dials. Remove it, or try the recipe meter_wild.")
     return None
 
 
 def _rule_names(recipe: Recipe, catalog: Catalog) -> list[str]:
-    return sorted({catalog.sections.families[name].rule or recipe.instrument for name in recipe.families or ()})
+    return sorted({rule for name in recipe.families or () for rule in catalog.sections.families[name].rule_names})
 
 
 def suitable_tasks(recipe: Recipe, catalog: Catalog) -> list[str]:
@@ -207,6 +213,7 @@ def fitted_to_photo(recipe: Recipe, catalog: Catalog) -> Recipe:
         name: weight
         for name, weight in (recipe.families or {}).items()
         if _has_room(catalog.sections.families[name], scale.start_deg, scale.sweep_deg)
+        and not catalog.sections.families[name].layouts
     }
     return changed(recipe, scale=choice, families=families)
 
@@ -234,8 +241,8 @@ def _has_room(family: FamilyModel, start_deg: float, sweep_deg: float) -> bool:
     across = [math.sin(angle) for angle in angles]
     largest_radius = family.face.radius[1]
     needs = (-min(map(math.cos, angles)), -min(across), max(across))
-    for opening in (form.opening for form in family.housing.forms):
-        rooms = (opening.bottom[0], opening.left[0], (opening.right or opening.left)[0])
+    for opening in (form.opening.smallest for form in family.housing.forms):
+        rooms = (opening.bottom, opening.left, opening.right)
         if any(room < 1 and need * largest_radius > room - 0.08 for need, room in zip(needs, rooms, strict=True)):
             return False
     return True

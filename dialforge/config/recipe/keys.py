@@ -26,7 +26,7 @@ from dialforge.common.fields import (
     weights_from,
 )
 from dialforge.common.files import short_hash
-from dialforge.config.catalog.asset_models import ScaleEnd, Text, check_range
+from dialforge.config.catalog.asset_models import Text, check_range
 from dialforge.config.engines import ENGINES, EngineTraits, engine_of_source
 from dialforge.config.own_settings import OwnFolder, OwnGauge
 from dialforge.config.ranges import AppearanceRanges
@@ -48,8 +48,8 @@ MAX_COUNT = 1_000_000_000
 class ScaleChoice(Model):
     """What a recipe fixes of a gauge's calibration. The family samples the rest."""
 
-    min: ScaleEnd | None = None
-    max: ScaleEnd | None = None
+    min: Annotated[float, number(-1e6, 1e6)] | None = None
+    max: Annotated[float, number(-1e6, 1e9)] | None = None  # a meter counts further than any gauge reads
     unit: Text | None = None
     step: Annotated[float, number(1e-6, 1e6)] | None = None
     label_step: Annotated[float, number(1e-6, 1e6)] | None = None
@@ -190,6 +190,7 @@ class Recipe(Model):
     states: Annotated[tuple[StateChoice, ...], one_or_more] = ()
     states_in_turn: bool = False
     continuous: bool = False
+    carry: Chance | None = None
     questions: Questions = {READ: 1}  # noqa: RUF012
     languages: Annotated[Weights, weights_from("languages")] = {ENGLISH: 1}  # noqa: RUF012
     prompt: OwnPrompt | None = None

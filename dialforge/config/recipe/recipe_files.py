@@ -117,7 +117,9 @@ def _with_defaults(recipe: Recipe, catalog: Catalog) -> Recipe:
     own_ranges = {key: getattr(recipe.appearance, key) for key in recipe.appearance.model_fields_set}
     appearance = changed(catalog.sections.conditions[recipe.condition], **own_ranges)
     families = recipe.families or {
-        name: 1.0 for name, family in catalog.sections.families.items() if family.instrument == recipe.instrument
+        name: 1.0
+        for name, family in catalog.sections.families.items()
+        if family.instrument == recipe.instrument and not family.only_by_name
     }
     recipe = changed(recipe, appearance=appearance, families=families)
     if VARIED in recipe.questions:

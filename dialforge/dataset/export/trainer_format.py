@@ -41,6 +41,9 @@ class TrainingExample:
             "scale_max": sample["scale_max"],
             "unit": sample["unit"] or "",
             "task": sample.get("task") or READ,
+            # A column that starts with nulls would get no type.
+            "period": sample.get("period") or 0.0,
+            "count_step": sample.get("count_step") or 0.0,
         }
 
     @property

@@ -6,12 +6,14 @@ from typing import Any
 
 from dialforge.answers.units import canonical, unit_at
 from dialforge.common.errors import BadItem
+from dialforge.common.fields import normal_name
 from dialforge.common.tables import Table, TableRecord, cell_text
 from dialforge.dataset.importing.headings import parse_heading
-from dialforge.dataset.importing.labelled_photo import clock_label, gauge_label
+from dialforge.dataset.importing.labelled_photo import clock_label, gauge_label, rule_columns
 from dialforge.dataset.importing.number_cells import find_decimal_mark, parse_number, plain_text
 from dialforge.dataset.importing.time_cells import TimeColumn, TimeOfDay, is_timestamp, looks_like_time
 from dialforge.dataset.schema import Row
+from dialforge.instruments.rules import RULES
 from dialforge.instruments.scale import format_number
 
 _NUMBER_COLUMNS = ("value", "min", "max")
@@ -90,7 +92,14 @@ class LabelReader:
         if not low <= value <= high:
             scale = f"{format_number(low)} to {format_number(high)}"
             raise BadItem(f"value {format_number(value)} is off its scale, {scale}")
-        return gauge_label(value, low, high, unit)
+        label = gauge_label(value, low, high, unit)
+        # A column of this name may also mean something of the user's own, and then only goes to `extra`.
+        rule_name = normal_name(cell_text(record.cells.get("rule", "")))
+        if rule_name not in RULES:
+            return label
+        has_step = "step" in record.cells and RULES[rule_name].is_geared
+        step = parse_number("step", record.cells["step"], self._decimal_mark)[0] if has_step else None
+        return label | rule_columns(label, rule_name, step)
 
 
 def _clock_label(time: TimeOfDay, cells: dict[str, Any]) -> tuple[Row, dict[str, Any]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dialforge.art.canvas import Artwork
-from dialforge.art.face.artwork import face_artwork
+from dialforge.art.face.artwork import artwork_of
 from dialforge.art.outlines import FACE_REACH
 from dialforge.common.arrays import Array
 from dialforge.engines.blender.studio import Denoiser, Studio
@@ -34,7 +34,7 @@ class CyclesEngine(TracedEngine):
         """Path-trace a Spec's frame."""
         scene = spec.scene
         camera = frame_camera(spec)
-        artwork = face_artwork(spec.style)
+        artwork = artwork_of(spec)
         movement = build_movement(spec)
         if self._studio is None or self._studio is not Studio.current or self._studio.scene != scene:
             self._studio = Studio(scene, self._device)

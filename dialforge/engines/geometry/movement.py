@@ -58,20 +58,21 @@ class _Piece(NamedTuple):
 def build_movement(spec: Spec) -> Movement:
     """Build the pointers of a Spec where they stand, with a hub on each dial."""
     style = spec.style
-    outlines = tuple(map(pointer_pieces, style.pointers))
+    outlines = tuple(pointer_pieces(indicator.pointer) for indicator in spec.indicators)
     hub_owner = len(style.pointers)
     pieces: list[_Piece] = []
-    arbors: dict[Dial, Array] = {}
+    arbors: dict[tuple[float, float], Array] = {}
 
     def add_hub(dial: Dial, top_pointer: Pointer | None) -> None:
-        cap, arbors[dial] = _hub(style.hub.radius * dial.size, dial.centre, top_pointer)
+        radius = style.hub.radius if dial.hub is None else dial.hub
+        cap, arbors[dial.centre] = _hub(radius, dial.centre, top_pointer)
         pieces.append(_Piece(cap, hub_owner))
 
     if not style.pointers:
         add_hub(style.dials[0], None)
     for index, indicator in reversed(list(enumerate(spec.indicators))):
         dial = style.dial_of(indicator.pointer)
-        if dial not in arbors:
+        if dial.centre not in arbors and dial.hub != 0:
             add_hub(dial, indicator.pointer)
         corners, top_count = _pointer_triangles(indicator, outlines[index])
         pieces += [_Piece(corners[:top_count], index, is_top=True), _Piece(corners[top_count:], index)]

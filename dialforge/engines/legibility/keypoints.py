@@ -7,6 +7,7 @@ import numpy as np
 from dialforge.art.patch import Patch
 from dialforge.common.arrays import Array, kernel
 from dialforge.engines.frame import HiddenPoints
+from dialforge.engines.geometry.marks import marks_of
 from dialforge.engines.geometry.movement import direction
 from dialforge.engines.geometry.relief import HEIGHT_LEVELS, solid_height
 from dialforge.engines.legibility.visibility import PointerSight
@@ -20,15 +21,13 @@ def find_hidden_points(
     spec: Spec, scene: LitScene, sights: Sequence[PointerSight], faint_patches: Sequence[Patch]
 ) -> HiddenPoints:
     """Find the points that are behind something, or lost in glare, darkness or blur. A pointer hides nothing."""
-    tick_angles = np.array([tick.angle_deg for tick in spec.style.ticks()])
-    radius = spec.style.face.mark_radius
-    radians = np.radians(tick_angles)
-    marks = np.column_stack([radius * np.sin(radians), radius * np.cos(radians), np.full(len(radians), _MARK_HEIGHT)])
+    _, on_face = marks_of(spec.style)
+    marks = np.column_stack([on_face, np.full(len(on_face), _MARK_HEIGHT)])
     pivots = [(*indicator.pivot, indicator.pointer.height) for indicator in spec.indicators]
     is_covered = _are_covered(np.vstack([marks, *pivots]), scene)
     is_hidden_mark = is_covered[: len(marks)]
     for patch in faint_patches:
-        if patch.kind == "marks":
+        if patch.kind == "marks" and patch.dial == 0:
             is_hidden_mark |= np.hypot(marks[:, 0] - patch.x, marks[:, 1] - patch.y) <= 0.55 * patch.width
     return HiddenPoints(
         pivots=is_covered[len(marks) :].tolist(),
@@ -43,7 +42,7 @@ def covered_tips(spec: Spec, scene: LitScene) -> list[bool]:
         (*(np.array(direction(one.angle_deg)) * one.pointer.length + one.pivot), one.pointer.height)
         for one in spec.indicators
     ]
-    covered: list[bool] = _are_covered(np.array(tips), scene).tolist()
+    covered: list[bool] = _are_covered(np.array(tips).reshape(-1, 3), scene).tolist()
     return covered
 
 

@@ -25,22 +25,30 @@ def judge(spec: Spec, scene: LitScene, image: Array) -> Verdict:
         for sight, is_covered in zip(look_at_pointers(spec, scene, image), covered_tips(spec, scene), strict=True)
     ]
     visibilities = tuple(sight.visibility for sight in sights)
-    if fault := _pointer_fault(spec, sights):
+    if fault := _pointer_fault(spec, sights, quantity=0):
         return Verdict(visibilities, fault)
     if scene.camera.dial_radius_px < _LEAST_RADIUS_PX:
         return Verdict(visibilities, "dial too small")
     flaws = list(zip(scene.artwork.patches, find_flaws(spec, scene, image), strict=True))
-    fault = _scale_fault(spec, flaws) if spec.style.scale else _hour_ring_fault(spec, flaws)
+    fault = _print_fault(spec, flaws, quantity=0) if spec.style.scale else _hour_ring_fault(spec, flaws)
     faint_patches = [patch for patch, flaw in flaws if flaw == FAINT]
-    return Verdict(visibilities, fault, find_hidden_points(spec, scene, sights, faint_patches), flaws)
+    others_are_readable = tuple(
+        not (_pointer_fault(spec, sights, quantity) or _print_fault(spec, flaws, quantity))
+        for quantity in range(1, len(spec.states))
+    )
+    hidden = find_hidden_points(spec, scene, sights, faint_patches)
+    return Verdict(visibilities, fault, hidden, flaws, others_are_readable)
 
 
-def _pointer_fault(spec: Spec, sights: list[PointerSight]) -> str | None:
-    for indicator, sight in zip(spec.indicators, sights, strict=True):
-        if indicator.is_read and not (sight.visibility >= LEAST_VISIBILITY and sight.tip_shows):
-            return f"{indicator.pointer.name} {HIDDEN if sight.is_hidden else FAINT}"
-    contrasts = {pointer.role: sight.contrast for pointer, sight in zip(spec.style.pointers, sights, strict=True)}
-    if 0 < contrasts.get("needle", 0) < _LEAST_BESIDE_A_DECOY * contrasts.get("decoy", 0):
+def _pointer_fault(spec: Spec, sights: list[PointerSight], quantity: int) -> str | None:
+    """Require each pointer that a quantity is read from to show, up to its tip."""
+    read_roles = spec.style.quantities[quantity].rule.read_roles
+    own = [(one, sight) for one, sight in zip(spec.style.pointers, sights, strict=True) if one.quantity == quantity]
+    for pointer, sight in own:
+        if pointer.role in read_roles and not (sight.visibility >= LEAST_VISIBILITY and sight.tip_shows):
+            return f"{pointer.name} {HIDDEN if sight.is_hidden else FAINT}"
+    contrasts = {pointer.role: sight.contrast for pointer, sight in own}
+    if 0 < contrasts.get("needle", 0) < _LEAST_BESIDE_A_DECOY * contrasts.get("decoy", contrasts.get("drag", 0)):
         return "needle outshone by the set point"
     return None
 
@@ -59,20 +67,41 @@ def _hour_ring_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]]) -> str | None:
         return None
     if numerals:
         return _too_many("numerals", numerals, allowed=0.5)
-    return _too_many("mark for twelve", [flaw for patch, flaw in flaws if patch.angle_deg == 0])
+    return _too_many("mark for twelve", [flaw for patch, flaw in flaws if patch.value == 0])
 
 
-def _scale_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]]) -> str | None:
-    """Require the unit, the marks at the needle, the two numerals nearest to it, and most of the others to show."""
-    needle = next(indicator for indicator in spec.indicators if indicator.is_read and indicator.pointer.dial == 0)
-    nearest_first = sorted(flaws, key=lambda item: abs(item[0].angle_deg - needle.angle_deg))
+def _print_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]], quantity: int) -> str | None:
+    """Require a quantity's unit to show, and the scale of each of its dials."""
+    numbers = spec.style.dial_numbers(quantity)
+    units = [flaw for patch, flaw in flaws if patch.kind == "unit" and patch.dial in numbers]
+    faults = (_scale_fault(spec, flaws, number) for number in numbers)
+    return _too_many("unit", units) or next(filter(None, faults), None)
+
+
+def _scale_fault(spec: Spec, flaws: list[tuple[Patch, Flaw]], number: int) -> str | None:
+    """Require the marks at a dial's indicator, the two numerals nearest to it, and most of the others to show."""
+    dials = spec.style.dials
+    scale = dials[number].scale
+    assert scale
+    where = scale.swept(spec.shown[number])
+    # A dial with no print of its own is read on another's.
+    printed = next(other for other, dial in enumerate(dials) if dial.is_printed and dial.centre == dials[number].centre)
+    printed = number if dials[number].is_printed else printed
+    printed_scale = dials[printed].scale
+    assert printed_scale
+
+    def distance(item: tuple[Patch, Flaw]) -> float:
+        gap = abs(printed_scale.swept(item[0].value) - where)
+        return min(gap, 1 - gap) if scale.is_full_circle else gap
+
+    nearest_first = sorted((item for item in flaws if item[0].dial == printed), key=distance)
 
     def flaws_of(kind: str) -> list[Flaw]:
         return [flaw for patch, flaw in nearest_first if patch.kind == kind]
 
     numerals = flaws_of("numeral")
     return (
-        _too_many("unit", flaws_of("unit"))
+        _too_many("drum", flaws_of("drum"))
         or _too_many("marks", flaws_of("marks")[:1])
         or _too_many("numerals", numerals[:2])
         or _too_many("numerals", numerals, allowed=0.4)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float32
 
-from dialforge.art.face.artwork import face_artwork
+from dialforge.art.face.artwork import artwork_of
 from dialforge.engines.geometry.camera import Camera, frame_camera, pixel_map
 from dialforge.engines.geometry.movement import build_movement
 from dialforge.engines.light import LUMINANCE, reflectance
@@ -23,7 +23,7 @@ def shade(spec: Spec, plate: Plate, plate_camera: Camera) -> LitScene:
     camera = frame_camera(spec)
     to_plate = pixel_map(camera, plate_camera)
     movement = build_movement(spec)
-    artwork = face_artwork(spec.style)
+    artwork = artwork_of(spec)
     albedo = artwork.paint(camera.homography, camera.size)
     face = spec.style.face
     mean_albedo = np.array(face.ground) * (1 - _INK_SHARE) + np.array(face.ink) * _INK_SHARE

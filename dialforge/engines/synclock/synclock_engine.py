@@ -61,7 +61,7 @@ def open_engine(options: EngineOptions) -> SynClockEngine:
 
 
 def _geometry(spec: Spec) -> _Geometry:
-    if spec.style.scale or len(spec.style.dials) > 1:
+    if spec.style.scale or spec.style.layout:
         raise InputError("The synclock engine draws clocks only, with one dial. Use plates or cycles for gauges.")
     # Nothing has a height in a flat picture.
     matrix = np.zeros((3, 4))

@@ -18,7 +18,7 @@ from dialforge.evaluation.eval_set import EvalSet
 from dialforge.evaluation.scoring.intervals import FEW_GROUPS
 from dialforge.spec.appearance import SEVERITY_BUCKETS
 
-DEFAULT_BREAKDOWNS = ("condition", "view_bucket", "illum_bucket", "family", "numerals")
+DEFAULT_BREAKDOWNS = ("condition", "view_bucket", "illum_bucket", "family", "numerals", "quantity")
 _NO_VALUE = "(none)"
 _OTHER_VALUE = "(other)"
 _MAX_BUCKETS = 100

@@ -1,6 +1,7 @@
 """Score numbers that are read from a scale. Errors are measured as shares of the scale's range."""
 
 import re
+from collections.abc import Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -59,9 +60,9 @@ class GaugeScorer(Scorer):
     kind = NUMBER
     error_metrics = MappingProxyType({"mean_error": 1.0})
     headline_metric = "within_5pct"
-    summary_metrics = _METRICS
+    summary_metrics: Sequence[str] = _METRICS
     training_metrics = ("within_5pct", "within_2pct")
-    breakdown_metrics = _METRICS
+    breakdown_metrics: Sequence[str] = _METRICS
     report_tables = (ReportTable("Overall", "overall", _METRICS),)
     chart_scales = ChartScales(
         reading_label="share of the scale",

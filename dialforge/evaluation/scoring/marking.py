@@ -19,7 +19,7 @@ from dialforge.models.questions import Reply
 
 # Loading these at once saves passes over the shards. A scorer may read other columns too.
 LABEL_COLUMNS = (
-    *("id", "instrument", "status", "group_id", "task", "language"),
+    *("id", "instrument", "status", "group_id", "task", "language", "rule"),
     *("value", "answer", "unit", "scale_min", "scale_max", "interval"),
 )
 

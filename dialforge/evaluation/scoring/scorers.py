@@ -5,6 +5,8 @@ import numpy as np
 from dialforge.common.arrays import Array
 from dialforge.evaluation.eval_set import EvalSet
 from dialforge.evaluation.scoring.clock_scorer import ClockScorer
+from dialforge.evaluation.scoring.compass_scorer import CompassScorer
+from dialforge.evaluation.scoring.count_scorers import CoarseAndFineScorer, RegisterScorer
 from dialforge.evaluation.scoring.gauge_scorer import GaugeScorer
 from dialforge.evaluation.scoring.scorer import Scorer
 
@@ -12,6 +14,9 @@ from dialforge.evaluation.scoring.scorer import Scorer
 SCORERS: list[Scorer] = [
     ClockScorer(),
     GaugeScorer(),
+    RegisterScorer(),
+    CoarseAndFineScorer(),
+    CompassScorer(),
 ]
 
 

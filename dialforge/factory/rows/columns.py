@@ -2,11 +2,10 @@
 
 import json
 
-import numpy as np
-
 from dialforge.config.recipe.keys import Recipe
 from dialforge.dataset.schema import Row
 from dialforge.engines.frame import Frame
+from dialforge.factory.rows.geometry import geometry_columns
 from dialforge.factory.rows.severity import View, illum_severity, severity_bucket, view_of
 from dialforge.questions.task import PosedQuestion
 from dialforge.questions.tasks.read import reading_question
@@ -29,6 +28,8 @@ def sample_row(
     fault = frame.verdict.fault
     if fault:
         extra["fault"] = fault
+    if spec.style.rule.is_geared and spec.status == "ok":
+        extra["carry"] = spec.style.rule.is_at_carry(spec.state)
     if question and question.mistake and spec.status == "ok":
         extra["wrong_answer"] = question.mistake
     row: Row = {
@@ -46,9 +47,7 @@ def sample_row(
         "condition": recipe.condition,
         "value": spec.state,
         **reading_columns(spec, wording, question),
-        "pointers": _pointers(frame),
-        "ticks": _ticks(frame),
-        "hidden": frame.verdict.hidden._asdict() if frame.verdict.hidden else None,
+        **geometry_columns(frame),
         "homography": frame.projection.homography().ravel().tolist(),
         "distortion": frame.projection.distortion and list(frame.projection.distortion),
         "bbox": list(frame.box),
@@ -72,6 +71,7 @@ def _without_reading(spec: Spec) -> Row:
     absent = ["value", "interval", "readable"]
     if spec.status == "no_dial":
         absent += ["pointers", "ticks", "homography", "bbox", "numerals"]
+        return dict.fromkeys(absent) | {"objects": []}
     return dict.fromkeys(absent)
 
 
@@ -84,35 +84,13 @@ def reading_columns(spec: Spec, wording: Wording, question: PosedQuestion | None
         "scale_min": calibration.minimum,
         "scale_max": calibration.maximum,
         "scale_step": calibration.step,
+        "rule": spec.style.quantities[0].rule_name,
+        "quantity": spec.style.quantities[0].name,
+        "period": calibration.period,
+        "count_step": calibration.count_step,
         "interval": list(rule.interval(spec.state)),
-        **wording.columns(question or reading_question(spec, wording), spec.status),
+        **wording.columns(question or reading_question(spec, wording), spec),
     }
-
-
-def _pointers(frame: Frame) -> list[Row]:
-    rows = []
-    for indicator, visibility in zip(frame.spec.indicators, frame.verdict.visibilities, strict=True):
-        pivot, tip = frame.projection.pivot_and_tip(indicator).round(3).tolist()
-        rows.append(
-            {
-                "role": indicator.pointer.role,
-                "angle_deg": indicator.angle_deg,
-                "pivot": pivot,
-                "tip": tip,
-                "visibility": visibility,
-            }
-        )
-    return rows
-
-
-def _ticks(frame: Frame) -> list[Row]:
-    ticks = frame.spec.style.ticks()
-    angles = np.radians([tick.angle_deg for tick in ticks])
-    on_face = frame.spec.style.face.mark_radius * np.column_stack([np.sin(angles), np.cos(angles)])
-    return [
-        {"value": tick.value, "angle_deg": tick.angle_deg, "point": point, "labelled": tick.labelled}
-        for tick, point in zip(ticks, frame.projection.project(on_face).round(3).tolist(), strict=True)
-    ]
 
 
 def _appearance(frame: Frame, view: View) -> Row:

@@ -25,14 +25,14 @@ def sight_of(frame: Frame) -> Sight:
         return sight
 
     # Print that the engine has not looked at is unclear too.
-    flaws = frame.verdict.print_flaws
+    flaws = [(patch, flaw) for patch, flaw in frame.verdict.print_flaws if patch.dial == 0]
     texts = [
         (patch, not flaw and not _is_under_a_pointer(patch, spec)) for patch, flaw in flaws if patch.kind != "marks"
     ]
-    clear_angles = {patch.angle_deg for patch, is_clear in texts if is_clear and patch.kind == "numeral"}
+    clear_values = {patch.value for patch, is_clear in texts if is_clear and patch.kind == "numeral"}
     units = [is_clear for patch, is_clear in texts if patch.kind == "unit"]
     return sight._replace(
-        unclear_numerals={tick.value for tick in spec.style.ticks() if tick.angle_deg not in clear_angles},
+        unclear_numerals={tick.value for tick in spec.style.ticks()} - clear_values,
         unclear_marks=_unclear_marks(frame),
         has_clear_unit=bool(units) and all(units),
         detail=(_THINNEST_LINE_PX + spec.appearance.blur.radius_px(spec.size)) / _least_radius_px(frame),
@@ -54,12 +54,14 @@ def _unclear_marks(frame: Frame) -> set[float]:
     """Return the values of the marks that are hidden, or that lie in a stretch of marks with a flaw."""
     ticks = frame.spec.style.ticks()
     hidden = frame.verdict.hidden
-    stretches = [(patch.angle_deg, flaw) for patch, flaw in frame.verdict.print_flaws if patch.kind == "marks"]
+    stretches = [
+        (patch.value, flaw) for patch, flaw in frame.verdict.print_flaws if patch.kind == "marks" and patch.dial == 0
+    ]
     if not (hidden and stretches):
         return {tick.value for tick in ticks}
     unclear = set()
     for tick, is_hidden in zip(ticks, hidden.ticks, strict=True):
-        _, flaw = min(stretches, key=lambda stretch: abs(stretch[0] - tick.angle_deg))
+        _, flaw = min(stretches, key=lambda stretch: abs(stretch[0] - tick.value))
         if is_hidden or flaw:
             unclear.add(tick.value)
     return unclear

@@ -5,10 +5,11 @@ import math
 from dialforge.common.streams import Stream
 from dialforge.instruments import clock
 from dialforge.instruments.readings import TIME
-from dialforge.instruments.rules.rule import Calibration, Counted, Distractions, Rule, StateRange, Steps, StepSampler
+from dialforge.instruments.rules.rule import Calibration, Counted, Distractions, Rule, StateRange, Step, StepSampler
 
 # A swapped time within so many minutes of the truth is hardly a wrong answer.
 CLOSEST_SWAP = 5
+_POSITIONS = 12
 _PLACEHOLDERS = {
     "hands": (),
     "second_hand": (),
@@ -25,7 +26,6 @@ class ClockRule(Rule):
 
     kind = TIME
     read_roles = ("hour", "minute")
-    wording_key = "clock"
     placeholders = _PLACEHOLDERS
     has_misreading = True
 
@@ -42,7 +42,7 @@ class ClockRule(Rule):
     def interval(self, state: float) -> tuple[float, float]:
         return clock.interval(state)
 
-    def steps(self, state: float, distractions: Distractions) -> Steps:
+    def steps(self, state: float, distractions: Distractions) -> list[Step]:
         hour, minute = divmod(clock.nearest_minute(state), 60)
         position, minutes_past = divmod(minute, 5)
         sentences = ["hands"]
@@ -60,7 +60,7 @@ class ClockRule(Rule):
             "past": Counted(minutes_past, "minute"),
             "minutes": Counted(minute, "minute"),
         }
-        return Steps(sentences, facts)
+        return [Step(sentence, facts) for sentence in sentences]
 
     @classmethod
     def check_range(cls, states: StateRange, ends: tuple[float, float] | None, continuous: bool) -> None:
@@ -91,3 +91,24 @@ class ClockRule(Rule):
         swapped = clock.swap_hands(state)
         is_plainly_wrong = clock.distance(clock.nearest_minute(state), swapped) > CLOSEST_SWAP
         return float(swapped) if is_plainly_wrong else None
+
+    def look_alikes(self, state: float, stream: Stream) -> list[float]:
+        """Return a time, the same with one hand a position off, and both with the hands' positions exchanged.
+
+        The minutes past a position stay. Swapping twice then gives the time again, so no option stands out.
+        """
+        hour, minute = divmod(clock.nearest_minute(state), 60)
+        position, minutes_past = divmod(minute, 5)
+        # The twelve positions are paired with their neighbours in one of two ways.
+        shift = stream.below(2)
+
+        def neighbour(place: int) -> int:
+            return (place + (1 if (place + shift) % 2 else -1)) % _POSITIONS
+
+        near = (neighbour(hour), position) if stream.chance(0.5) else (hour, neighbour(position))
+        if position in (hour, neighbour(hour)):
+            # Hands that lie together read much the same when swapped, so all four options are near ones.
+            places = [(short, long) for short in (hour, neighbour(hour)) for long in (hour, neighbour(hour))]
+        else:
+            places = [(hour, position), near, (position, hour), near[::-1]]
+        return [60.0 * short + 5 * long + minutes_past for short, long in places]

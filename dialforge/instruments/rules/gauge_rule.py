@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from dialforge.common.errors import InputError
-from dialforge.common.fields import to_number
 from dialforge.common.streams import Stream
 from dialforge.instruments.readings import NUMBER
 from dialforge.instruments.rules.rule import (
@@ -15,9 +14,10 @@ from dialforge.instruments.rules.rule import (
     Multiplied,
     Rule,
     StateRange,
-    Steps,
+    Step,
     StepSampler,
 )
+from dialforge.instruments.rules.state_ranges import check_number_range, is_share, values_of
 from dialforge.instruments.scale import Scale, decimals, exact, format_number, is_multiple
 
 # A continuous state has so many more decimals than a readable step.
@@ -25,6 +25,7 @@ _EXTRA_DECIMALS = 3
 _PLACEHOLDERS = {
     "needle": ("minimum", "maximum", "unit"),
     "set_point": (),
+    "drag": (),
     "two_scales": ("unit", "other_unit"),
     "multiplier": ("multiplier",),
     "on_label": ("label", "value"),
@@ -44,11 +45,10 @@ class GaugeRule(Rule):
 
     kind = NUMBER
     read_roles = ("needle",)
-    wording_key = "gauge"
     placeholders = _PLACEHOLDERS
 
-    def __init__(self, scales: Sequence[Scale | None]) -> None:
-        super().__init__(scales)
+    def __init__(self, scales: Sequence[Scale | None], play: Sequence[float] = ()) -> None:
+        super().__init__(scales, play)
         if scales[0] is None:
             raise InputError("This gauge has no scale.")
         self.scale = scales[0]
@@ -65,19 +65,18 @@ class GaugeRule(Rule):
         return Calibration(self.scale.minimum, self.scale.maximum, self.scale.step, self.scale.unit)
 
     def answer(self, state: float) -> str:
-        return self.scale.format(self.scale.nearest_reading(state))
+        return self.scale.format(self._nearest_reading(state))
 
     def interval(self, state: float) -> tuple[float, float]:
         return self.scale.interval(state)
 
-    def steps(self, state: float, distractions: Distractions) -> Steps:
+    def steps(self, state: float, distractions: Distractions) -> list[Step]:
         scale = self.scale
-        sentences = ["two_scales", "needle"] if distractions.other_unit else ["needle"]
-        if "decoy" in distractions.roles:
-            sentences.append("set_point")
+        sentences = ["two_scales"] if distractions.other_unit else []
+        sentences += self._opening_sentences(distractions)
         if scale.multiplier != 1:
             sentences.append("multiplier")
-        facts = {
+        facts: dict[str, object] = {
             "minimum": format_number(scale.minimum),
             "maximum": format_number(scale.maximum),
             "step": format_number(scale.step),
@@ -86,18 +85,26 @@ class GaugeRule(Rule):
             "other_unit": distractions.other_unit,
             "multiplier": format_number(scale.multiplier),
         }
-        finding = self._steps_to_find(state)
-        return Steps([*sentences, *finding.sentences, "reading"], {**facts, **finding.facts})
+        finding, found = self._steps_to_find(state)
+        return [Step(sentence, facts | found) for sentence in (*sentences, *finding, "reading")]
 
-    def _steps_to_find(self, state: float) -> Steps:
-        """Return the steps that place the needle on a numeral, or count divisions from one."""
+    def _opening_sentences(self, distractions: Distractions) -> list[str]:
+        """Return the sentences that say which indicator is read, and which are not."""
+        passed_over = {"decoy": "set_point", "drag": "drag"}
+        return ["needle", *(sentence for role, sentence in passed_over.items() if role in distractions.roles)]
+
+    def _nearest_reading(self, state: float) -> float:
+        return self.scale.nearest_reading(state)
+
+    def _steps_to_find(self, state: float) -> tuple[list[str], dict[str, object]]:
+        """Return the sentences that place the needle on a numeral or count divisions from one, and their facts."""
         scale = self.scale
-        value = scale.nearest_reading(state)
+        value = self._nearest_reading(state)
         is_rounded = value != state
         labels = scale.labels()
         if value in labels:
             where = "near_label" if is_rounded else "on_label"
-            return Steps([where], {"value": format_number(value), "label": self._as_printed(value)})
+            return [where], {"value": format_number(value), "label": self._as_printed(value)}
 
         lower = max(label for label in labels if label < value)
         # Only a full circle has marks beyond its last numeral.
@@ -105,7 +112,7 @@ class GaugeRule(Rule):
         # An end of the scale that is not round is under a whole division from its neighbour: count from the other side.
         origin = lower if upper is None or is_multiple(lower, scale.step) else upper
         divisions = float(abs(exact(value) - exact(origin)) / exact(scale.step))
-        facts = {
+        facts: dict[str, object] = {
             "value": scale.format(value),
             "lower": self._as_printed(lower),
             "upper": "" if upper is None else self._as_printed(upper),
@@ -115,7 +122,7 @@ class GaugeRule(Rule):
         where = "beyond" if upper is None else "between"
         count = "count_up" if origin == lower else "count_down"
         rounding = ["rounding"] if is_rounded else []
-        return Steps([where, "step", *rounding, count], facts)
+        return [where, "step", *rounding, count], facts
 
     def _as_printed(self, label: float) -> str | Multiplied:
         """Write a labelled value, with its numeral too where a multiplier makes the two differ."""
@@ -126,11 +133,7 @@ class GaugeRule(Rule):
 
     @classmethod
     def check_range(cls, states: StateRange, ends: tuple[float, float] | None, continuous: bool) -> None:
-        if ends is None and not all(map(_is_share, states)):
-            raise ValueError("give shares of the scale, such as 80%, or fix its min, max and unit under 'scale'.")
-        low, high = _values_of(states, *(ends or (0, 1)))
-        if low > high:
-            raise ValueError(f"the range from {states[0]} to {states[1]} runs backwards.")
+        check_number_range(states, ends)
 
     def sample_state(self, states: StateRange | None, continuous: bool, stream: Stream) -> float:
         if continuous:
@@ -140,9 +143,9 @@ class GaugeRule(Rule):
     def _sample_continuous(self, states: StateRange, stream: Stream) -> float:
         """Choose evenly among all the values of a range that the gauge can show."""
         scale = self.scale
-        low, high = _values_of(states, scale.minimum, scale.maximum)
+        low, high = values_of(states, scale.minimum, scale.maximum)
         places = decimals(scale.resolution) + _EXTRA_DECIMALS
-        if all(map(_is_share, states)):
+        if all(map(is_share, states)):
             low, high = (max(scale.minimum, round(end, places)) for end in (low, high))
         elif not self.can_show(low):
             raise InputError(
@@ -165,13 +168,13 @@ class GaugeRule(Rule):
     def _readings_within(self, states: StateRange) -> tuple[float, ...]:
         scale = self.scale
         readings = scale.readings()
-        low, high = _values_of(states, scale.minimum, scale.maximum)
+        low, high = values_of(states, scale.minimum, scale.maximum)
         slack = scale.resolution * 1e-6
         inside = readings[bisect_left(readings, low - slack) : bisect_right(readings, high + slack)]
         if inside:
             return inside
         # A share is approximate by nature. A value is not, and must never be changed behind the user's back.
-        if all(map(_is_share, states)):
+        if all(map(is_share, states)):
             return (min(readings, key=lambda reading: abs(reading - (low + high) / 2)),)
         raise InputError(
             f"states: {' to '.join(dict.fromkeys(states))} cannot be read from a scale that is read in steps of "
@@ -185,6 +188,9 @@ class GaugeRule(Rule):
             return False
         # On a full circle, what rounds to the maximum would be read as the minimum.
         return not scale.is_full_circle or scale.nearest_reading(state) != scale.maximum
+
+    def readings_around(self, state: float) -> Sequence[float]:
+        return self.scale.readings()
 
     def distance(self, first: float, second: float) -> float:
         return float(abs(exact(first) - exact(second)))
@@ -211,17 +217,3 @@ class GaugeRule(Rule):
             return shown
         # A full circle of two divisions may have no room for a whole step either way.
         return sorted({state, *scale.readings()} - {scale.nearest_reading(state)})
-
-
-def _is_share(text: str) -> bool:
-    return text.strip().endswith("%")
-
-
-def _values_of(states: StateRange, minimum: float, maximum: float) -> list[float]:
-    """Read the ends of a range, each a value on the scale or a share of it such as 80%."""
-    return [
-        minimum + to_number(text.strip()[:-1], 0, 100) / 100 * (maximum - minimum)
-        if _is_share(text)
-        else to_number(text, minimum, maximum)
-        for text in states
-    ]

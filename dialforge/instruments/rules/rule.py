@@ -19,6 +19,8 @@ class Calibration(NamedTuple):
     maximum: float
     step: float
     unit: str | None
+    period: float | None = None  # readings this far apart are the same, as 0 and 360 are on a compass
+    count_step: float | None = None  # of a quantity that is read from several dials: the least change in its answer
 
 
 class Distractions(NamedTuple):
@@ -26,6 +28,7 @@ class Distractions(NamedTuple):
 
     roles: Collection[str] = ()  # of all the pointers
     other_unit: str | None = None  # of a second scale that is not read
+    has_test_dials: bool = False
 
 
 class Counted(NamedTuple):
@@ -42,10 +45,16 @@ class Multiplied(NamedTuple):
     value: str
 
 
-class Steps(NamedTuple):
-    """The way to an answer: which sentences of a wording to say, and the facts to fill them with."""
+class Sum(NamedTuple):
+    """Numbers that are written with a plus between them."""
 
-    sentences: Sequence[str]
+    terms: tuple[float, ...]
+
+
+class Step(NamedTuple):
+    """One step on the way to an answer: which sentence to say, and the facts to fill it with."""
+
+    sentence: str
     facts: Mapping[str, object]
 
 
@@ -54,15 +63,37 @@ class Rule(ABC):
 
     kind: ClassVar[ReadingKind]
     read_roles: ClassVar[tuple[str, ...]]  # the pointers that the answer is read from; any other is a distractor
-    wording_key: ClassVar[str]  # the block of a wording that holds its sentences
-    placeholders: ClassVar[Mapping[str, tuple[str, ...]]]  # for each sentence, the facts that it may use
+    tied_roles: ClassVar[tuple[str, ...]] = ()  # those that move with the state, but are not read
+    # Its block under a language's `rules`. None: it says only what the wordings of its kind have sentences for.
+    wording_key: ClassVar[str | None] = None
+    placeholders: ClassVar[Mapping[str, tuple[str, ...]]]  # for each sentence of its block, the facts that it may use
     has_misreading: ClassVar[bool] = False
+    goes_round: ClassVar[bool] = False  # the two ends of its scale are one reading
+    is_geared: ClassVar[bool] = False  # it joins several dials, and so has carries
 
-    def __init__(self, scales: Sequence[Scale | None]) -> None:
-        """Take the scale of each of the quantity's dials. A ring of twelve hours has None."""
+    def __init__(self, scales: Sequence[Scale | None], play: Sequence[float] = ()) -> None:
+        """Take the scale of each of the quantity's dials, the finest first. A ring of twelve hours has None.
+
+        `play` is how far each dial's pointer stands ahead of where perfect gears would put it, in the scale's unit.
+        """
         self.scales = scales
+        self.play = play
+
+    @classmethod
+    def check_scales(cls, scales: Sequence[Scale]) -> None:
+        """Raise ValueError if it cannot join these scales, which a layout has described."""
+        if len(scales) > 1 or scales[0].path != "arc":
+            raise ValueError("its rule reads one round dial. Choose another 'rule'.")
 
     # From a state to the picture.
+
+    def shown(self, state: float, dial: int) -> float:
+        """Return the value on a dial's own scale at which its indicator stands."""
+        return state
+
+    def read(self, shown: Sequence[float]) -> float:
+        """Return the state that a person works out from the value that each dial shows. It undoes `shown`."""
+        return shown[0]
 
     @abstractmethod
     def angle(self, state: float, role: str, dial: int) -> float:
@@ -88,7 +119,7 @@ class Rule(ABC):
         """Return the lowest and the highest reading that a careful person might give."""
 
     @abstractmethod
-    def steps(self, state: float, distractions: Distractions) -> Steps:
+    def steps(self, state: float, distractions: Distractions) -> list[Step]:
         """Return the way from the picture to the answer. Every fact in it must be true of the picture."""
 
     # Choosing states.
@@ -106,11 +137,23 @@ class Rule(ABC):
         """Return whether the instrument can show this state so that a person would read its answer."""
         return True
 
+    def is_at_carry(self, state: float) -> bool:
+        """Return whether a dial is about to finish its turn, so that the next one seems to have moved on already."""
+        return False
+
+    def readings_around(self, state: float) -> Sequence[float]:
+        """Return evenly spaced readings that hold a state's answer, and that do not tell which of them it is."""
+        raise NotImplementedError
+
     # Comparing states.
 
     @abstractmethod
     def distance(self, first: float, second: float) -> float:
         """Return how far apart two states are, in the state's own unit."""
+
+    def separation(self, first: float, second: float) -> float:
+        """Return how plainly two states differ in a picture, from 0 to 1."""
+        return self.distance(first, second) / (self.calibration.maximum - self.calibration.minimum)
 
     @abstractmethod
     def neighbour(self, state: float, sample_steps: StepSampler, stream: Stream) -> float:
@@ -118,4 +161,11 @@ class Rule(ABC):
 
     def misreading(self, state: float) -> float | None:
         """Return the wrong state that the classic mistake gives, or None if that is hardly wrong."""
+        return None
+
+    def look_alikes(self, state: float, stream: Stream) -> list[float] | None:
+        """Choose four readings that are easily taken for each other, or None if those are simply the nearby ones.
+
+        One is the state's. Whichever of the four were true, the same ones could be chosen.
+        """
         return None

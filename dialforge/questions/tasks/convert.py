@@ -17,7 +17,7 @@ _STEPS_OF_A_MISREADING = 4
 class ConvertTask(Task):
     """Asks for the reading in a unit that the dial does not show, and gives the formula and the precision."""
 
-    rules = ("gauge",)
+    rules = ("gauge", "straight", "coarse_and_fine", "register")
     placeholders = MappingProxyType(
         {"prompt": ("unit", "target", "formula", "precision"), "result": ("calculation", "result", "target")}
     )
@@ -25,8 +25,8 @@ class ConvertTask(Task):
     def pose(self, sight: Sight, wording: Wording, stream: Stream) -> PosedQuestion | None:
         spec = sight.spec
         scale = sight.scale
-        other = spec.style.face.other
-        shown_unit = canonical(other.scale.unit) if other else None
+        other = spec.style.other_scale
+        shown_unit = canonical(other.unit) if other else None
         conversions = [one for one in conversions_of(scale.unit) if canonical(one.unit) != shown_unit]
         if not conversions:
             return None

@@ -13,7 +13,7 @@ from dialforge.questions.wording import Wording
 class DivisionTask(Task):
     """Asks for the step from one mark to the next, where that is the same all along the scale."""
 
-    rules = ("gauge",)
+    rules = ("gauge", "straight", "compass")
     placeholders = MappingProxyType(
         {"prompt": ("unit",), "count": ("lower", "upper", "divisions", "unit"), "result": ("step", "unit")}
     )

@@ -17,7 +17,7 @@ _COMPARISON = ("value", "limit", "unit")
 class LimitTask(Task):
     """Names a limit a division or more from the needle, which is as likely to be on one side as on the other."""
 
-    rules = ("gauge",)
+    rules = ("gauge", "straight", "coarse_and_fine", "register")
     placeholders = MappingProxyType(
         {
             "prompt": ("limit", "unit", "above", "below"),
@@ -32,10 +32,13 @@ class LimitTask(Task):
         spec = sight.spec
         scale = sight.scale
         nearest = math.ceil(_LEAST_DIVISIONS * scale.step / scale.resolution)
-        # Where the ends of a full circle meet, the lowest readings look like the highest.
-        readings = scale.readings()[nearest:-nearest] if scale.is_full_circle else scale.readings()
+        rule = spec.style.rule
+        readings = rule.readings_around(spec.state)
+        if scale.is_full_circle and not rule.is_geared:
+            # Where the ends of a full circle meet, the lowest readings look like the highest.
+            readings = readings[nearest:-nearest]
         farthest = max(nearest, int(_LARGEST_SHARE * len(readings)))
-        value = float(spec.style.rule.answer(spec.state))
+        value = float(rule.answer(spec.state))
         # The limit lies halfway between the reading and a rival.
         pair = sample_group(value, readings, 2, range(2 * nearest, 2 * farthest + 1, 2), stream)
         if pair is None:

@@ -26,8 +26,8 @@ def reading_question(spec: Spec, wording: Wording) -> PosedQuestion:
 def _prompt(spec: Spec, wording: Wording) -> str:
     unit = spec.style.rule.calibration.unit
     if wording.own_prompt is None:
-        return wording.voice.question(spec.style.instrument, unit)
+        return wording.reading_prompt(spec)
     prompt = wording.own_prompt.replace("{unit}", unit or "")
-    if spec.style.face.other and "{unit}" not in wording.own_prompt:
+    if spec.style.other_scale and "{unit}" not in wording.own_prompt:
         return prompt + wording.request("scale", unit=unit)
     return prompt

@@ -12,7 +12,7 @@ _ENDS = ("minimum", "maximum")
 class RangeTask(Task):
     """Asks for both ends of a scale, where both have a numeral that can be read."""
 
-    rules = ("gauge",)
+    rules = ("gauge", "straight")
     placeholders = MappingProxyType(
         {"prompt": ("unit",), "first": ("numeral",), "last": ("numeral",), "result": (*_ENDS, "unit"), "answer": _ENDS}
     )

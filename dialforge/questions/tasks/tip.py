@@ -16,7 +16,7 @@ _LEAST_CLEARANCE_DEG = 10  # any nearer, and another pointer may lie over the ti
 class TipTask(Task):
     """Asks for a tip that can be seen, in coordinates that do not change when the picture is resized."""
 
-    rules = ("clock", "gauge")
+    rules = ("clock", "gauge", "compass")
     placeholders = MappingProxyType(
         {"prompt": ("pointer", "grid"), "which": ("pointer",), "place": ("x", "y", "grid"), **dict.fromkeys(_ROLES, ())}
     )
@@ -48,9 +48,10 @@ def _on_grid(point: Point) -> tuple[int, int]:
 
 def _is_crowded(spec: Spec, role: str) -> bool:
     """Return whether a pointer that reaches as far as this one lies along it."""
-    asked = next(indicator for indicator in spec.indicators if indicator.pointer.role == role)
+    asked = next(indicator for indicator in spec.indicators if indicator.pointer.role == role and indicator.is_read)
     return any(
         other is not asked
+        and other.pivot == asked.pivot
         and other.pointer.length >= asked.pointer.length
         and abs((other.angle_deg - asked.angle_deg + 180) % 360 - 180) < _LEAST_CLEARANCE_DEG
         for other in spec.indicators

@@ -14,7 +14,7 @@ _COMMON_UNITS = ("bar", "psi")
 class UnitTask(Task):
     """Asks for the unit of a gauge that prints just one, where it can be read."""
 
-    rules = ("gauge",)
+    rules = ("gauge", "straight")
     placeholders = MappingProxyType({"prompt": (), "printed": ("text",), "multiplier": ("multiplier",)})
     needs_pointer = False
 
@@ -23,7 +23,7 @@ class UnitTask(Task):
         if sight.spec.status == "no_dial":
             return PosedQuestion(wording.say(self, "prompt"), scale.unit, [])
         printed = [legend.text for legend in sight.spec.style.face.legends if legend.is_unit]
-        if len(printed) != 1 or sight.spec.style.face.other or not (sight.has_known_print and sight.has_clear_unit):
+        if len(printed) != 1 or sight.spec.style.other_scale or not (sight.has_known_print and sight.has_clear_unit):
             return None
         steps = [wording.say(self, "printed", text=printed[0])]
         if scale.multiplier != 1:

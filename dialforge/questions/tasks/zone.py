@@ -37,7 +37,8 @@ class ZoneTask(Task):
         spec = sight.spec
         scale = sight.scale
         zones = [band for band in spec.style.face.bands if band.outer - band.inner > _WIDEST_LINE]
-        if not zones or not all(_is_plain_to_see(zone, sight) for zone in zones):
+        # The bands of a face belong to none of the dials of a layout.
+        if spec.style.layout or not zones or not all(_is_plain_to_see(zone, sight) for zone in zones):
             return None
         if not (sight.has_known_print and _shows_true_colors(spec)) or _is_near_an_edge(spec.state, scale, zones):
             return None

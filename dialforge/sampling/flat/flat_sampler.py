@@ -12,8 +12,8 @@ from dialforge.spec.style import Style
 class FlatSampler(Sampler):
     """Samples Specs for an engine that draws in 2D."""
 
-    def style(self, group: int, *key: object, twin: bool = False, scale: Scale | None = None) -> Style:
-        return sample_flat_style(self.recipe.synclock, self.stream("style", *key))
+    def style(self, group: int, index: int, *variant: object, twin: bool = False, scale: Scale | None = None) -> Style:
+        return sample_flat_style(self.recipe.synclock, self.stream("style", index, *variant))
 
     def appearance(self, slot: Slot, *key: object, light_view: int | None = None, twin: bool = False) -> Appearance:
         return sample_flat_look(self.recipe, slot.frame_ease, self.named_streams(*key))

@@ -16,7 +16,7 @@ from dialforge.sampling.style.face import SMALLEST_TEXT_PX
 
 _RANGE_TRIES = 40
 _MULTIPLIERS = (1000.0, 100.0)
-_USUAL_MARK_RADIUS = 0.85  # in dial radii
+USUAL_MARK_RADIUS = 0.85  # in dial radii
 _CLOSEST_MARKS_DEG = 2.6
 # A division must be this wide for a person to read the point between its two marks.
 _HALF_STEPS_FROM_DEG = 6.0
@@ -55,7 +55,7 @@ class _Room:
 
     @property
     def _px_per_deg(self) -> float:
-        return math.radians(_USUAL_MARK_RADIUS * self.radius_px)
+        return math.radians(USUAL_MARK_RADIUS * self.radius_px)
 
     def best_graduations(self, values: _Range, multiplier: float) -> tuple[Graduation, ...]:
         """Return the best ways to divide a range in this room."""
@@ -155,9 +155,8 @@ def sample_conversion(scale: Scale, family: FamilyModel, sections: Sections, str
         graduations(minimum, maximum, easy_labels=labels, most_labels=labels + 1, most_divisions=len(scale.ticks()))
     )
     knots = tuple((converted(value), swept) for value, swept in scale.knots)
-    return Scale(
-        minimum, maximum, step, label_step, scale.start_deg, scale.sweep_deg, unit, knots=knots, open_ends=True
-    )
+    other = Scale(minimum, maximum, step, label_step, scale.start_deg, scale.sweep_deg, unit, knots=knots)
+    return replace(other, open_ends=True, path=scale.path, length=scale.length)
 
 
 def _sample_range(family: FamilyModel, choice: ScaleChoice, sections: Sections, stream: Stream) -> _Range:

@@ -15,7 +15,7 @@ _SMALLEST_RADIUS = 0.42  # of either scale
 
 def with_other_scale(face: Face, scale: Scale, palette: PaletteModel, stream: Stream) -> Face:
     """Add a smaller scale in another ink, within or around the one that is read, if there is room for it."""
-    ink = _sample_other_ink(face.ink, palette, stream)
+    ink = sample_other_ink(face.ink, palette, stream)
     shrink = stream.uniform(0.6, 0.85)
     major = _smaller(face.major, shrink)
     minor = _smaller(face.minor, shrink)
@@ -43,7 +43,7 @@ def room_outside_marks(numerals: Numerals) -> float:
     return (1.5 if numerals.radial else 2.1) * numerals.height
 
 
-def _sample_other_ink(ink: Color, palette: PaletteModel, stream: Stream) -> Color:
+def sample_other_ink(ink: Color, palette: PaletteModel, stream: Stream) -> Color:
     """Sample an accent that plainly differs from the ink, or else take the one that differs most."""
     accents = sorted(palette.accents, key=lambda accent: _difference(accent, ink))
     plainly_different = [accent for accent in accents if _difference(accent, ink) > _PLAIN_DIFFERENCE]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dialforge.art.colors import shade
 from dialforge.common.streams import Stream
-from dialforge.config.catalog.asset_models import PaletteModel
+from dialforge.config.catalog.asset_models import PaletteModel, ScriptModel
 from dialforge.config.catalog.catalog import Sections
 from dialforge.config.catalog.family_models import FaceModel, MarksModel
 from dialforge.effects.easing import mostly_low
@@ -37,11 +37,12 @@ class FaceSampler:
     sections: Sections
     stream: Stream
     extras: Stream  # for what only some families have, so that the others' faces do not depend on it
+    script: ScriptModel | None = None  # None: all its words are as in `legends`
 
     @cached_property
     def text(self) -> TextSampler:
         """The sampler of this face's words and fonts."""
-        return TextSampler(self.model, self.palette, self.sections, self.stream, self.extras)
+        return TextSampler(self.model, self.palette, self.sections, self.stream, self.extras, self.script)
 
     def numeral_height(self) -> float:
         """Sample the numerals' height. It comes first, because a gauge's scale depends on it."""
@@ -62,6 +63,11 @@ class FaceSampler:
         ring = sample_ring(inner, self.palette, self.stream) if self.stream.chance(self.model.ring) else ()
         rails = self._rails(face, 0.0, 360.0)
         return replace(face, bands=ring + rails, legends=self.text.clock_legends(face, inner))
+
+    def bare_face(self) -> Face:
+        """Sample the colours, the font and the marks that the dials of a layout take after."""
+        numerals = Numerals("arabic", self.numeral_height(), radial=self.stream.chance(self.model.radial))
+        return self._plain_face(numerals, _GAUGE_CHARACTERS)
 
     def gauge_face(
         self, numeral_height: float, scale: Scale, other: Scale | None, titles: tuple[str, ...], opening: Outline

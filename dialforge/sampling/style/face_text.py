@@ -6,7 +6,7 @@ from functools import lru_cache
 from dialforge.common.errors import InputError
 from dialforge.common.fields import Weights
 from dialforge.common.streams import Stream
-from dialforge.config.catalog.asset_models import PaletteModel
+from dialforge.config.catalog.asset_models import PaletteModel, ScriptModel
 from dialforge.config.catalog.catalog import Sections
 from dialforge.config.catalog.family_models import FaceModel
 from dialforge.instruments.scale import Scale
@@ -28,13 +28,17 @@ class TextSampler:
     sections: Sections
     stream: Stream
     extras: Stream
+    script: ScriptModel | None = None
 
     def font_for(self, text: str, preferred: Font | None = None) -> Font:
         """Return a font that has every glyph of the text: the preferred one, else one of the family's, else any."""
         if preferred and can_print(preferred, text):
             return preferred
         able = self._able_fonts(self.model.fonts, text)
-        able = able or self._able_fonts(dict.fromkeys(self.sections.fonts, 1.0), text)
+        plain = {name: font for name, font in self.sections.fonts.items() if not font.decorative}
+        for is_last_resort in (False, True):
+            names = (name for name, font in plain.items() if font.last_resort == is_last_resort)
+            able = able or self._able_fonts(dict.fromkeys(names, 1.0), text)
         if not able:
             raise InputError(f"No font has all the glyphs of '{text}'. Reword it, or add a font under 'fonts'.")
         return self.stream.weighted(able)
@@ -48,8 +52,22 @@ class TextSampler:
     def invented_name(self) -> str:
         """Sample the name of a maker that does not exist."""
         legends = self.sections.legends
-        name = self.stream.pick(legends["brand_starts"]) + self.stream.pick(legends["brand_ends"])
+        starts = (self.script and self.script.maker_starts) or legends["brand_starts"]
+        ends = (self.script and self.script.maker_ends) or legends["brand_ends"]
+        name = self.stream.pick(starts) + self.stream.pick(ends)
         return name.upper() if self.stream.chance(0.7) else name
+
+    def notes(self, name: str) -> tuple[str, ...]:
+        """Return the small print that a face may have: its script's, or else this list of `legends`."""
+        return (self.script and self.script.notes) or self.sections.legends[name]
+
+    def in_script(self, scale: Scale, other: Scale | None) -> tuple[Scale, Scale | None]:
+        """Return a gauge's scales, perhaps with their units as the face's script writes them."""
+        if not (self.script and self.extras.chance(self.script.own_units)):
+            return scale, other
+        units = self.script.units
+        other = other and replace(other, unit=units.get(other.unit, other.unit))
+        return replace(scale, unit=units.get(scale.unit, scale.unit)), other
 
     def clock_legends(self, face: Face, clear_radius: float) -> tuple[Legend, ...]:
         """Sample a brand above the pivot and a note below it. Either may be left out."""
@@ -62,6 +80,8 @@ class TextSampler:
         """Sample a gauge's unit and its other print, in the places that its opening leaves."""
         stream = self.stream
         unit = self._unit(scale, face, unit_height, face.ink)
+        if self.script and self.script.titles:
+            titles = tuple(self.script.titles[title] for title in titles if title in self.script.titles)
         title = self.legend(stream.pick(titles), face, 0.0, 0.055) if titles and stream.chance(0.6) else None
         if self.model.unit_at:
             x, y = map(self.extras.within, self.model.unit_at)
@@ -136,8 +156,13 @@ class TextSampler:
     def _note(self, face: Face, y: float) -> tuple[Legend, ...]:
         if not self.model.notes or not self.stream.chance(0.6):
             return ()
-        text = self.stream.pick(self.sections.legends[self.model.notes])
+        text = self.stream.pick(self.notes(self.model.notes))
         return (self.legend(text, face, y, self.stream.uniform(0.035, 0.05)),)
+
+
+def with_digits(text: str, stream: Stream) -> str:
+    """Return a text with a random digit in place of each #."""
+    return "".join(str(stream.below(10)) if character == "#" else character for character in text)
 
 
 @lru_cache(maxsize=8192)

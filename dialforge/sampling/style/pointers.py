@@ -45,7 +45,7 @@ class PointerSampler:
         length = self._reach_of_hands - self.stream.within(self.model.short_by or (0.03, 0.14))
         height = self._hour_hand_height()
         # The hour hand is always plainly the shorter, and never the thinner.
-        hour = self._pointer(
+        hour = self.pointer(
             "hour",
             shape,
             material,
@@ -55,7 +55,7 @@ class PointerSampler:
             collar=collar,
             height=height,
         )
-        minute = self._pointer(
+        minute = self.pointer(
             "minute",
             self.sections.pointers[shape].minute or shape,
             material,
@@ -76,7 +76,7 @@ class PointerSampler:
 
     def needle(self) -> tuple[tuple[Pointer, ...], Hub]:
         """Sample a gauge's needle, perhaps with a set point under it, and its hub."""
-        plain = self._pointer(
+        plain = self.pointer(
             "needle",
             self.stream.weighted(self.model.shapes),
             sample_material(self.palette.pointers, self.sections, self.stream),
@@ -89,6 +89,9 @@ class PointerSampler:
         )
         (needle,) = self._varied([plain])
         needle = self._within_opening(needle)
+        if self.model.drag and self.extras.chance(self.model.drag):
+            drag = self._decoy("wire", 0.95 * plain.length, 0.6 * plain.width, unlike=needle)
+            return (replace(drag, role="drag"), replace(needle, height=max(needle.height, 0.026))), self._hub(needle)
         if not self.extras.chance(self.model.decoy):
             return (needle,), self._hub(needle)
         shape = self.extras.pick(("set_point", "rim_marker"))
@@ -119,7 +122,7 @@ class PointerSampler:
         tail = self.stream.uniform(0.18, 0.3)
         width = min(self.stream.uniform(0.011, 0.017), widest) * self._variation(1, 1.6)
         length *= self._variation(0.85, 1)
-        return self._pointer(
+        return self.pointer(
             "second", shape, material, length=length, tail=tail, width=width, collar=collar, height=height
         )
 
@@ -140,7 +143,7 @@ class PointerSampler:
         is_reddish = red > 0.2 and red > 2 * green
         name = "green_lacquer" if is_reddish else self.extras.pick(_DECOY_MATERIALS)
         material = sample_material({name: 1}, self.sections, self.extras)
-        return self._pointer(
+        return self.pointer(
             "decoy",
             shape,
             material,
@@ -194,7 +197,7 @@ class PointerSampler:
         share_of_collar = min(1.05, self.stream.uniform(0.4, 0.75) * self._variation(1, 1.8))
         return Hub(round(top.collar * share_of_collar, 4), self._lit_like_the_case(material))
 
-    def _pointer(
+    def pointer(
         self,
         role: Role,
         shape: str,

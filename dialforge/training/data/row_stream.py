@@ -24,10 +24,12 @@ LABEL_COLUMNS = (
     "answer",
     "scale_min",
     "scale_max",
+    "period",
+    "count_step",
     "rationale",
 )
 SAMPLE_COLUMNS = (*LABEL_COLUMNS, "image")
-_FILTER_COLUMNS = ["instrument", "status", "scale_min"]
+_FILTER_COLUMNS = ["instrument", "status", "scale_min", "quantity"]
 _WINDOW_BYTES = 200_000_000
 _WHOLE_ROW = ""  # the role of a sample that is a row, and not a member of one
 RowFilter = Callable[[Row], bool]
@@ -78,7 +80,7 @@ def _stored_column(role: str, column: str) -> str:
 def blocks_of(
     datasets: Sequence[TrainingSet], whole_rows: bool = False, keep: RowFilter | None = None
 ) -> list[RowBlock]:
-    """Return the blocks of the rows that `keep` accepts, given their `instrument`, `status` and `scale_min`.
+    """Return the blocks of the rows that `keep` accepts, given `instrument`, `status`, `scale_min`, `quantity`.
 
     A row that is not `readable` is always left out, because it could only teach guessing.
     Without `whole_rows`, each member of a pair or a triplet is a sample of its own.
@@ -88,13 +90,22 @@ def blocks_of(
 
 def _blocks(dataset: TrainingSet, whole_rows: bool, keep: RowFilter | None) -> Iterator[RowBlock]:
     roles = dataset.dataset.roles if dataset.dataset.roles and not whole_rows else (_WHOLE_ROW,)
-    # Rendered rows are all alike unless some are blanks, so there is no need to read their labels.
-    is_uniform = dataset.is_rendered and not dataset.has_blanks
+    # The members of a pair are alike in these columns.
+    filter_columns = [
+        _stored_column(dataset.dataset.roles[0] if dataset.dataset.roles else _WHOLE_ROW, name)
+        for name in _FILTER_COLUMNS
+    ]
     for shard in dataset.shards:
         file = dataset.dataset.file(shard)
         is_kept = dataset.dataset.readable_rows(shard) if dataset.manifest.keeps_unreadable else None
-        if keep and not is_uniform:
-            labels = file.read_columns(_FILTER_COLUMNS).to_pylist()
+        if keep:
+            labels = (
+                file.read_columns(filter_columns)
+                .flatten()
+                .select(filter_columns)
+                .rename_columns(_FILTER_COLUMNS)
+                .to_pylist()
+            )
             is_kept = [keep(row) and (is_kept is None or is_kept[number]) for number, row in enumerate(labels)]
         start = 0
         for group, size in enumerate(file.row_group_sizes()):

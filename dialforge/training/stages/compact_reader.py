@@ -37,6 +37,7 @@ class ReaderStage(ModelStage):
     settings_type = ReaderSettings
     trainer = "dialforge.training.trainers.reader_trainer:ReaderTrainer"
     columns = ("id", "image", "instrument", "homography", "distortion", "pointers", "ticks")
+    row_requirement = "it needs rows with a reading, on a face that has one round dial and no layout"
 
     def check(self, dataset: TrainingSet) -> None:
         if not dataset.is_rendered:
@@ -46,7 +47,7 @@ class ReaderStage(ModelStage):
             )
 
     def can_use(self, row: Row) -> bool:
-        return bool(row["status"] == "ok")
+        return bool(row["status"] == "ok" and row["quantity"] is None)
 
     def example(self, row: Row, position: int, prompt: str) -> dict[str, Any]:
         from dialforge.training.data.reader_views import reader_example  # It loads PyTorch.

@@ -10,7 +10,7 @@ from dialforge.training.data.training_sets import TrainingSet
 from dialforge.training.settings import StageSettings
 from dialforge.training.stages.stage import ModelStage, open_stage
 
-_REWARD_COLUMNS = ("answer", "scale_min", "scale_max", "unit", "task")
+_REWARD_COLUMNS = ("answer", "scale_min", "scale_max", "unit", "task", "period", "count_step")
 
 
 class GrpoSettings(StageSettings):

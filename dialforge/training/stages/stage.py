@@ -85,7 +85,7 @@ class ModelStage(Stage):
         return run_folder / self.name / "model"
 
     def can_use(self, row: Row) -> bool:
-        """Return whether it learns from a row, given the row's `instrument`, `status` and `scale_min`."""
+        """Return whether it learns from a row, given its `instrument`, `status`, `scale_min` and `quantity`."""
         return True
 
     @abstractmethod

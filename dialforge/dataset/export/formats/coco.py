@@ -2,12 +2,14 @@
 
 import shutil
 import tempfile
+from typing import get_args
 
 from dialforge.dataset.dataset_reader import is_readable
 from dialforge.dataset.export.interface import ExportFormat, ExportJob
 from dialforge.dataset.export.writers import ImageFiles, as_json
 from dialforge.dataset.schema import Row
 from dialforge.engines.frame import LEAST_VISIBILITY
+from dialforge.spec.style import StraightRole
 
 # Each instrument is a category, numbered from 1 in this order.
 _KEYPOINTS = {
@@ -27,6 +29,8 @@ _ATTRIBUTES = (
     "scale_min",
     "scale_max",
     "family",
+    "rule",
+    "quantity",
     "group_id",
     "readable",
     "series_id",
@@ -94,14 +98,17 @@ def _annotation(sample: Row, number: int) -> Row:
 def _keypoints(sample: Row) -> list[tuple[float, float, int]]:
     """Return x, y and the flag of each of the category's keypoints."""
     hidden = sample.get("hidden") or _possibly_hidden(sample)
-    known = {
-        "scale_min": (sample["ticks"][0]["point"], hidden["ticks"][0]),
-        "scale_max": (sample["ticks"][-1]["point"], hidden["ticks"][-1]),
-    }
+    known = {}
+    # A meter that has only drums has no marks.
+    if sample["ticks"]:
+        known["scale_min"] = (sample["ticks"][0]["point"], hidden["ticks"][0])
+        known["scale_max"] = (sample["ticks"][-1]["point"], hidden["ticks"][-1])
     for index, pointer in enumerate(sample["pointers"]):
-        known[f"{pointer['role']}_tip"] = (pointer["tip"], hidden["tips"][index])
-        if pointer["role"] != "decoy":
-            known.setdefault("pivot", (pointer["pivot"], hidden["pivots"][index]))
+        role = "needle" if pointer["role"] in get_args(StraightRole) else pointer["role"]
+        known[f"{role}_tip"] = (pointer["tip"], hidden["tips"][index])
+        # Of several needles, the last is on the finest dial, as the marks are.
+        if role == "needle" or (role in ("hour", "minute", "second") and "pivot" not in known):
+            known["pivot"] = (pointer["pivot"], hidden["pivots"][index])
     in_frame = {
         name: (x, y, _HIDDEN if is_hidden else _VISIBLE)
         for name, ((x, y), is_hidden) in known.items()
