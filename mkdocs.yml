@@ -45,6 +45,7 @@ nav:
       - reference/families.md
       - reference/custom-files.md
       - reference/custom-scenes.md
+      - reference/layouts.md
       - reference/engines.md
       - reference/synclock.md
       - reference/ctrlclock.md

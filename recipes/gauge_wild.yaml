@@ -1,4 +1,4 @@
-description: Gauges of every family, as photographs come; the mix that transfers best
+description: Gauges of every family that has one dial, as photographs come; the mix that transfers best
 instrument: gauge
 condition: wild
 families:

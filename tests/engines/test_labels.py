@@ -32,7 +32,7 @@ LENS = {"skew": 1, "distortion": [-0.2, 0.1], "mirrored": 0.5, "crop": 0.3}
 FAMILIES = {
     name: (f"{family.instrument}_clean", name, [448, 448], 30, 15, 5)
     for name, family in load_catalog().sections.families.items()
-    if os.environ.get("ALL_FAMILIES")
+    if os.environ.get("ALL_FAMILIES") and not family.layouts
 }
 # On an ornate pointer, or a lit one at 60 degrees, the measurement itself strays by as much as the limits allow.
 MEASURED_ALONE = {*FAMILIES, "clock at 60", "gauge at 60"}

@@ -10,9 +10,9 @@ from dialforge.evaluation.scoring.scorers import SCORERS
 from support.helpers import imported, score
 
 
-class CompassScorer(GaugeScorer):
-    name = "compass"
-    title = "Compasses"
+class VaneScorer(GaugeScorer):
+    name = "vane"
+    title = "Wind vanes"
     headline_metric = "within_10deg"
     summary_metrics = ("within_10deg",)
     breakdown_metrics = summary_metrics
@@ -29,17 +29,17 @@ class CompassScorer(GaugeScorer):
 
 
 @pytest.fixture
-def compass_scorer():
-    SCORERS.append(CompassScorer())
+def vane_scorer():
+    SCORERS.append(VaneScorer())
     yield
     SCORERS.pop()
 
 
-def test_a_new_scorer_reaches_the_metrics_the_summary_and_the_report(compass_scorer, tmp_path, open_page):
+def test_a_new_scorer_reaches_the_metrics_the_summary_and_the_report(vane_scorer, tmp_path, open_page):
     labels = [{"value": 358, "min": 0, "max": 360, "unit": "°"}, {"value": 4, "min": 0, "max": 10, "unit": "bar"}]
     metrics = score(imported(tmp_path, labels), {"0.png": "3", "1.png": "4"}, tmp_path / "run")
-    assert metrics["compass"]["overall"]["within_10deg"] == 1
+    assert metrics["vane"]["overall"]["within_10deg"] == 1
     assert metrics["gauge"]["overall"]["n"] == 1
     assert "within_10deg" in "\n".join(evaluation_lines(metrics, tmp_path))
     page = open_page(tmp_path / "run/report.html")
-    assert page.locator("#compass table.overall td[data-key=within_10deg]").first.inner_text() == "100.0%"
+    assert page.locator("#vane table.overall td[data-key=within_10deg]").first.inner_text() == "100.0%"

@@ -69,7 +69,10 @@ HASHERS = {
     "specs of clock_wild, swap": partial(hash_specs, "clock_wild", "swap"),
     "benchmark": hash_benchmark,
     **{f"labels of {recipe}": partial(hash_labels, recipe) for recipe in ("clock_wild", "gauge_wild", "synclock")},
-    **{f"questions of {recipe}": partial(hash_questions, recipe) for recipe in ("gauge_wild", "synclock")},
+    **{
+        f"questions of {recipe}": partial(hash_questions, recipe)
+        for recipe in ("gauge_wild", "meter_wild", "linear_wild", "synclock")
+    },
 }
 
 

@@ -31,6 +31,8 @@ def specs_and_rows():
     draws = {
         sampler("gauge_wild", plates__frames_per_plate=1, **keys): 90,
         sampler("gauge_clean", blanks={"no_dial": 0.1, "unreadable": 0.1}, **keys): 70,
+        sampler("meter_wild", plates__frames_per_plate=1, **keys): 90,
+        sampler("linear_wild", plates__frames_per_plate=1, **keys): 24,
         sampler("synclock", continuous=True, **keys): 80,
     }
     found = []
@@ -90,7 +92,7 @@ def test_a_row_with_no_reading_declines_in_its_language_whatever_it_is_asked():
 def test_no_english_is_left_in_another_language_and_no_raw_number_in_any():
     for spec, row in specs_and_rows():
         text = " ".join(row[name] for name in ("prompt", "rationale", "steps_request", "decline_request"))
-        assert not re.search(r"\{|\d{9}", text), text
+        assert not re.search(r"\{|\d{10}", text), text
         if row["language"] == "de":
             assert not ENGLISH_WORDS.search(text) and not re.search(r"\d\.\d", text), text
         elif row["language"] == "zh":

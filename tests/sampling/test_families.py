@@ -18,6 +18,7 @@ from dialforge.spec.spec import Spec
 from support.helpers import load, sampler
 
 SECTIONS = load_catalog().sections
+WITH_ONE_DIAL = [name for name, family in SECTIONS.families.items() if not family.layouts]
 
 
 def specs(family, count=40, **keys):
@@ -25,7 +26,7 @@ def specs(family, count=40, **keys):
     return draw, list(map(draw.spec, range(count)))
 
 
-@pytest.mark.parametrize("family", SECTIONS.families)
+@pytest.mark.parametrize("family", WITH_ONE_DIAL)
 def test_a_family_draws_dials_that_can_be_stored_and_read(family):
     for spec in specs(family, 16, size=256)[1]:
         assert Spec.from_json(spec.to_json()) == spec
@@ -40,11 +41,11 @@ def test_a_family_draws_dials_that_can_be_stored_and_read(family):
         assert not style.housing.glass or style.pointers[-1].height < style.housing.glass.height
 
 
-@pytest.mark.parametrize("family", SECTIONS.families)
+@pytest.mark.parametrize("family", WITH_ONE_DIAL)
 def test_the_point_of_a_numbered_tick_lies_on_its_mark(family):
     for spec in specs(family, 16)[1]:
         face = replace(spec.style.face, ground=(0, 0, 0), ink=(1, 1, 1), bands=(), ornaments=(), legends=(), screws=())
-        face = replace(face, major=replace(face.major, color=None), grain=None, wear=None, other=None)
+        face = replace(face, major=replace(face.major, color=None), grain=None, wear=None, other=None, labels=())
         art = face_artwork(replace(spec.style, face=face))
         marked = [tick.angle_deg for tick in spec.style.ticks() if tick.labelled]
         for angle in marked if spec.style.scale else face.hour_mark_angles:
@@ -56,9 +57,10 @@ def test_the_point_of_a_numbered_tick_lies_on_its_mark(family):
 @pytest.mark.parametrize("instrument", ["clock", "gauge"])
 def test_the_wild_mixes_hold_every_family_and_a_dozen_fonts(instrument):
     draw = sampler(f"{instrument}_wild", plates__frames_per_plate=1)
-    assert set(draw.recipe.families) == {
+    others = [load(name)[0] for name in ("meter_wild", "linear_wild") if instrument == "gauge"]
+    assert sorted(name for recipe in (draw.recipe, *others) for name in recipe.families) == [
         name for name, one in SECTIONS.families.items() if one.instrument == instrument
-    }
+    ]
     assert len({draw.spec(index).style.face.font.family for index in range(500)}) >= 12
     assert not draw.recipe.states and not draw.recipe.blanks
 

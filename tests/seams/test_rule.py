@@ -1,69 +1,47 @@
-"""A new rule may join several dials, and painting and labelling follow it without a change."""
+"""A new rule is one class and one line of a table. A family's YAML can then name it."""
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
-from dialforge import InputError, Spec
+from dialforge import InputError
 from dialforge.instruments.rules import RULES
 from dialforge.instruments.rules.gauge_rule import GaugeRule
-from dialforge.spec.quantity import Dial, Quantity
-from support.helpers import engine, row_of, sampler
+from dialforge.sampling.row_plan import RowPlan
+from support.asking import asked_row
+from support.helpers import load, sampler
 
-pytestmark = pytest.mark.slow
-CENTRE = (0.0, -0.55)
-
-
-class CoarseAndFineRule(GaugeRule):
-    """A second needle crosses its small dial once for each ten units."""
-
-    def angle(self, state, role, dial):
-        return self.scales[dial].angle(state % 10 * 10 if dial else state)
-
-
-@pytest.fixture
-def rows():
-    scale = {"min": 0, "max": 100, "unit": "bar", "step": 2, "label_step": 20, "sweep_deg": 180}
-    return sampler("gauge_clean", families="pressure", scale=scale, size=256, plates__limit=1, cycles__samples=1)
+FAMILY = """
+families:
+  countdown:
+    instrument: gauge
+    settings: panel
+    housing: {bezels: flat, bezel_materials: steel}
+    face: {palettes: white, fonts: barlow, major: {length: 0.1, width: 0.02}, minor: {length: 0.05, width: 0.01}}
+    pointers: {shapes: spear}
+    layouts:
+      quantities: {name: time_left, rule: rounded_up, unit: min, dials: {turn: 60, step: 1, label_step: 5}}
+"""
 
 
-def with_small_needle(style, **place):
-    needle = style.pointers[-1]
-    small = replace(needle, length=0.25, tail=0.04, width=0.03, collar=0.03, height=0.02, **place)
-    return replace(style, pointers=(small, needle), face=replace(style.face, legends=style.face.legends[:1]))
+class RoundedUpRule(GaugeRule):
+    """A timer, whose minute counts until it is wholly gone."""
+
+    def answer(self, state):
+        return str(int(-(-state // 1)))
 
 
-def assert_small_needle_is_where_its_label_says(spec, rows, angle_deg):
-    label = row_of(spec, rows)["pointers"][0]
-    scene = engine("plates").light(spec)
-    assert label["angle_deg"] == pytest.approx(angle_deg)
-    assert label["pivot"] == pytest.approx(scene.camera.project(np.array([*CENTRE, 0.02])), abs=0.01)
-    own_pixels = scene.pointers.pixel[scene.movement.owner[scene.pointers.first] == 0] + 0.5
-    farthest = own_pixels[np.linalg.norm(own_pixels - label["pivot"], axis=1).argmax()]
-    assert farthest == pytest.approx(label["tip"], abs=1.5)
+def test_answers_and_pairs_follow_a_new_rule(tmp_path, monkeypatch):
+    monkeypatch.setitem(RULES, "rounded_up", RoundedUpRule)
+    (tmp_path / "countdown.yaml").write_text(FAMILY)
+    keys = {"scenes": tmp_path, "families": "countdown", "continuous": True, "states": "20.5%"}
+    row = asked_row(sampler("gauge_clean", **keys), 0)
+    assert (row["rule"], row["answer"], row["unit"]) == ("rounded_up", "13", "min")
+    anchor, negative = RowPlan(*load("gauge_clean", **keys), "neighbor").specs(0, 0)
+    assert anchor.indicators[0].angle_deg == pytest.approx(6 * 12.3) and negative.answer != anchor.answer
 
 
-def test_one_quantity_may_move_needles_on_two_dials(rows, monkeypatch):
-    monkeypatch.setitem(RULES, "coarse_and_fine", CoarseAndFineRule)
-    spec = rows.spec(0)
-    style = with_small_needle(spec.style, dial=1)
-    style = replace(style, rule_name="coarse_and_fine", sub_dials=(Dial(style.scale, CENTRE, size=0.3),))
-    spec = Spec.from_json(replace(spec, state=48.0, style=style).to_json())
-    assert spec.answer == "48"
-    assert_small_needle_is_where_its_label_says(spec, rows, style.scale.angle(80))
-
-
-def test_a_quantity_that_is_not_asked_has_a_state_of_its_own(rows):
-    spec = rows.spec(0)
-    style = with_small_needle(spec.style, quantity=1)
-    style = replace(style, other_quantities=(Quantity("gauge", (Dial(style.scale, CENTRE, size=0.3),)),))
-    spec = replace(spec, state=48.0, other_states=(20.0,), style=style)
-    assert [indicator.is_read for indicator in spec.indicators] == [False, True]
-    assert_small_needle_is_where_its_label_says(spec, rows, style.scale.angle(20))
-
-
-def test_an_unknown_rule_is_named(rows):
-    spec = rows.spec(0)
+def test_an_unknown_rule_is_named():
+    style = sampler("gauge_clean").spec(0).style
     with pytest.raises(InputError, match="'gage' is not a rule"):
-        row_of(replace(spec, style=replace(spec.style, rule_name="gage")), rows)
+        assert replace(style, rule_name="gage").rule

@@ -77,6 +77,24 @@ def find_pointer(row, strength, is_ornate=False):
     return np.degrees(np.arctan2(*axis)), to_pixels(row, origin + along[last] * axis)
 
 
+def find_indicator(row, strength, near_pivot, near_tip):
+    """The angle and the tip of the only pointer in a picture. Its label says only where to start looking."""
+    length = np.linalg.norm(near_tip - near_pivot)
+    axis = (near_tip - near_pivot) / length
+    side = np.array([axis[1], -axis[0]])
+    along, across = np.arange(-0.1, length + 0.1, FINE), np.arange(-0.2, 0.2, FINE)
+    strip = sample(row, strength, near_pivot + along[:, None, None] * axis + across[:, None] * side)
+    width = strip.sum(axis=1)
+    on_it = width > 0.05 * width.max()
+    slope, shift = np.polyfit(along[on_it], strip[on_it] @ across / width[on_it], 1, w=np.sqrt(width[on_it]))
+
+    # A blurred end lies where the brightness is half of what it was just before.
+    per_pixel = 1 / np.linalg.norm(np.diff(to_pixels(row, [near_tip, near_tip + FINE * axis]), axis=0))
+    last = np.flatnonzero((width >= 0.5 * np.roll(width, round(per_pixel))) & (width > 0.01 * width.max()))[-1]
+    tip = near_pivot + along[last] * axis + (shift + slope * along[last]) * side
+    return np.degrees(np.arctan2(*(axis + slope * side))), to_pixels(row, tip)
+
+
 def find_flat_pointer(row, strength):
     """The same for a drawing, whose pointers turn about the face's very centre, and may be too stubby for a fit."""
     grid = np.stack(np.meshgrid(*[np.arange(-1, 1, 2 * FINE)] * 2), axis=-1)
