@@ -44,7 +44,8 @@ def rules_and_states(draw):
     if draw(st.booleans()):
         turn = draw(st.sampled_from(rule.turns))
         steps_away = draw(st.integers(-3, 2))
-        state = float((Decimal(str(state)) // turn * turn + steps_away * rule.resolution) % rule.turns[-1])
+        start_of_turn = Decimal(str(state)) // turn * turn + rule.turns[-1]
+        state = float((start_of_turn + steps_away * rule.resolution) % rule.turns[-1])
     return rule, state
 
 

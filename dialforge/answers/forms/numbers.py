@@ -87,17 +87,23 @@ class ConvertedForm(AnswerForm):
     """An amount in the unit that the true answer names. Its error is a share of the scale's range in that unit."""
 
     def find(self, text: str, asked: Asked) -> list[Found]:
-        target = next((one.unit for one in amounts_in(asked.answer, ())), None)
-        if target and units_named_in(text) and target not in units_named_in(text):
+        target = self._target_unit(asked)
+        if target and units_named_in(text) and target not in units_named_in(text, (target,)):
             return []
         return _amounts_in_unit(text, target)
 
     def error(self, value: float, truth: float, asked: Asked) -> float:
-        target = amounts_in(asked.answer, ())[0].unit
+        target = self._target_unit(asked)
         for conversion in conversions_of(asked.unit or ""):
             if canonical(conversion.unit) == target:
                 return abs(value - truth) / (_extent_of(asked) * conversion.factor)
         raise ValueError(f"The answer '{asked.answer}' needs the unit of the scale that it was converted from.")
+
+    @staticmethod
+    def _target_unit(asked: Asked) -> str | None:
+        # Units such as "in" and "m" are found only where they are expected.
+        expected = tuple(conversion.unit for conversion in conversions_of(asked.unit or ""))
+        return next((amount.unit for amount in amounts_in(asked.answer, expected)), None)
 
 
 class MinutesForm(AnswerForm):

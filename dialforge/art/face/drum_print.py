@@ -1,6 +1,7 @@
 """Lay out a number drum as its window shows it. The window is centred on the origin, and reaches 1 up and down."""
 
 import math
+from typing import Any, cast
 
 import skia
 
@@ -42,5 +43,5 @@ def _add_digit(art: Artwork, face: Face, digit: int, y: float) -> None:
     width = min(text.width * height * face.numerals.stretch, _WIDEST_DIGIT)
     art.write(text, 0.0, y, width, text.height * height, 0.0, face.ink)
     if y:
-        path, paint = art.layers.pop()
+        path, paint = cast("tuple[Any, Any]", art.layers.pop())
         art.layers.append((skia.Op(path, skia.Path.Rect(_WINDOW), skia.PathOp.kIntersect_PathOp), paint))

@@ -43,7 +43,7 @@ def layout_problem(recipe: Recipe, name: str, sections: Sections) -> tuple[str, 
 
 
 def _scales_of(family: FamilyModel, sections: Sections) -> str:
-    scales = []
+    scales: list[str] = []
     for quantity in (quantity for layout in family.layouts for quantity in layout.quantities if not quantity.test):
         if quantity.measures:
             scales += (f"any range in {unit}" for name in quantity.measures for unit in sections.quantities[name].units)

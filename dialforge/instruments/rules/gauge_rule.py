@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from dialforge.common.errors import InputError
 from dialforge.common.streams import Stream
@@ -44,8 +45,8 @@ class GaugeRule(Rule):
     """A state is a value on the scale, in the scale's unit. Its answer is the nearest readable step."""
 
     kind = NUMBER
-    read_roles = ("needle",)
-    placeholders = _PLACEHOLDERS
+    read_roles: ClassVar[tuple[str, ...]] = ("needle",)
+    placeholders: ClassVar[Mapping[str, tuple[str, ...]]] = _PLACEHOLDERS
 
     def __init__(self, scales: Sequence[Scale | None], play: Sequence[float] = ()) -> None:
         super().__init__(scales, play)

@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from dialforge.answers.conversions import conversions_of
-from dialforge.answers.units import canonical
+from dialforge.answers.units import canonical, unit_at
 from dialforge.common.streams import Stream
 from dialforge.questions.task import PosedQuestion, Sight, Task
 from dialforge.questions.wording import Wording
@@ -34,4 +34,5 @@ class UnitTask(Task):
 def _another_unit(unit: str) -> str:
     """Return another unit of the same quantity, or failing that a common one."""
     candidates = [*(conversion.unit for conversion in conversions_of(unit)), *_COMMON_UNITS]
-    return next(other for other in candidates if canonical(other) != canonical(unit))
+    # A unit that is also a word, such as "in", would not be taken for an answer at all.
+    return next(other for other in candidates if unit_at(other, 0, ())[0] not in (None, canonical(unit)))

@@ -96,7 +96,7 @@ class TripletTrainer(SftTrainer):
             features = pool_features(vlm, encoded, inputs, len(inputs["input_ids"]))
             if others:
                 features = torch.cat([features, pool_features(vlm, encode_images(vlm, others), others, 2 * triplets)])
-        anchor_features, other_features = features.split([triplets, 2 * triplets])
+        anchor_features, other_features = features[:triplets], features[triplets:]
         distances = torch.linalg.vector_norm(other_features.view(triplets, 2, -1) - anchor_features[:, None], dim=2)
         to_positive, to_negative = distances.unbind(dim=1)
         triplet_loss = (to_positive - to_negative + margins).relu().mean()
