@@ -105,6 +105,12 @@ def test_a_drum_rolls_only_while_the_one_after_it_passes_from_nine_to_zero():
     assert shown(rule, 129.96) == pytest.approx([0.96, 9.6, 26, 100])
 
 
+@pytest.mark.parametrize("play", [-0.25, 0.25])
+def test_the_play_of_a_pointer_does_not_move_the_drum_after_it(play):
+    for state in (48.99, 49):
+        assert shown(rule_of("dials and drums", play), state)[3:] == shown(rule_of("dials and drums"), state)[3:]
+
+
 def test_a_stopwatch_carries_when_it_rounds():
     assert rule_of("stopwatch").answer(89.97) == "90.0"
 

@@ -100,7 +100,7 @@ def test_a_font_is_never_used_for_a_glyph_that_it_lacks():
     with pytest.raises(InputError, match="lacks a glyph"):
         lettering("压", Font("jost", 400))
     with pytest.raises(InputError, match="No font has all the glyphs"):
-        sampler("gauge_clean", scale={"min": 0, "max": 5, "unit": "压"}).spec(0)
+        sampler("gauge_clean", scale={"min": 0, "max": 5, "unit": "\N{EGYPTIAN HIEROGLYPH A001}"}).spec(0)
 
 
 def test_the_hour_hand_is_always_the_shorter_and_wider():

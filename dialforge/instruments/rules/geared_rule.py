@@ -71,10 +71,7 @@ class GearedRule(Rule):
         turn = self.turns[dial]
         scale = self.dials[dial]
         if scale.path == "drum" and dial:
-            # A drum stands still, but for the time in which the one before it goes from 9 to 0.
-            finer = self.dials[dial - 1]
-            roll = max(0.0, self.shown(state, dial - 1) / finer.step - 9)
-            return (self.turns_counted(exact(state), dial) + roll) * scale.step
+            return (self.turns_counted(exact(state), dial) + self._roll(exact(state), dial)) * scale.step
         return float((exact(state) + exact(self.play[dial] if self.play else 0) + turn) % turn)
 
     def read(self, shown: Sequence[float]) -> float:
@@ -82,12 +79,8 @@ class GearedRule(Rule):
         amount = shown[0]
         for dial in range(1, len(self.dials)):
             finer = self.dials[dial - 1]
-            if self.dials[dial].path == "drum":
-                # A drum has left its digit only while the dial before it is past 9.
-                is_rolling = amount >= 0.9 * finer.maximum
-                past_its_mark = max(0.0, shown[dial - 1] / finer.step - 9) * finer.maximum if is_rolling else 0.0
-            else:
-                past_its_mark = amount
+            is_drum = self.dials[dial].path == "drum"
+            past_its_mark = self._roll(exact(amount), dial) * finer.maximum if is_drum else amount
             turns = round((shown[dial] - past_its_mark) / finer.maximum)
             amount += turns % self.ratio(dial) * finer.maximum
         return amount
@@ -191,6 +184,17 @@ class GearedRule(Rule):
     @property
     def _reading_count(self) -> int:
         return int(self.turns[-1] / self.resolution)
+
+    def _roll(self, amount: Decimal, dial: int) -> float:
+        """Return how far a drum has rolled on to its next digit, from 0 to 1.
+
+        It stands still, but for the time in which the dial before it goes from 9 to 0. A pointer's play does not
+        reach it, or it would change digit at another moment than the count does.
+        """
+        finer = dial - 1
+        if finer and self.dials[finer].path == "drum":
+            return self._roll(amount, finer) if self.turns_counted(amount, finer) == self.ratio(finer) - 1 else 0.0
+        return max(0.0, float(amount % self.turns[finer] / self.turns[finer]) * 10 - 9)
 
     def _with_dial_moved(self, state: float, dial: int, units: int) -> float:
         """Return the state in which one dial counts so many more units, and all others count the same."""
