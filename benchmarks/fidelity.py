@@ -18,7 +18,6 @@ from PIL import Image
 
 from dialforge.common.arrays import Array
 from dialforge.common.files import short_hash
-from dialforge.config.catalog.catalog import load_catalog
 from dialforge.config.recipe.recipe_files import keyword_layer, load_recipe
 from dialforge.dataset.contact_sheet import contact_sheet
 from dialforge.engines.light import LUMINANCE
@@ -101,22 +100,23 @@ def of_combined_recipes(count: int) -> Iterator[tuple[str, Spec]]:
         yield from ((f"{name} {index}", sampler.spec(index)) for index in range(count // len(RECIPES)))
 
 
-def of_every_family() -> Iterator[tuple[str, Spec]]:
-    for name, family in load_catalog().sections.families.items():
-        layers = [keyword_layer("benchmark", key, name) for key in ("name", "families")]
-        yield name, Sampler(*load_recipe(f"{family.instrument}_wild", layers)).spec(0)
+def of_families(recipe_names: list[str]) -> Iterator[tuple[str, Spec]]:
+    for recipe_name in recipe_names:
+        for name in load_recipe(recipe_name, [])[0].families or ():
+            layers = [keyword_layer("benchmark", key, name) for key in ("name", "families")]
+            yield name, Sampler(*load_recipe(recipe_name, layers)).spec(0)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--specs", type=int, default=12)
-    parser.add_argument("--families", action="store_true", help="one Spec of every family, from the wild recipes")
+    parser.add_argument("--families", nargs="+", metavar="RECIPE", help="one Spec of each family of these recipes")
     parser.add_argument("--reference-samples", type=int, default=64)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the Cycles pictures, which take a minute each")
     parser.add_argument("--picture", type=Path, help="the best, two middling and the worst Spec, side by side")
     arguments = parser.parse_args()
 
-    tasks = list(of_every_family() if arguments.families else of_combined_recipes(arguments.specs))
+    tasks = list(of_families(arguments.families) if arguments.families else of_combined_recipes(arguments.specs))
     slots = local_slots("cycles", tasks=len(tasks))
     with tempfile.TemporaryDirectory() as scratch:
         kept = arguments.keep or Path(scratch)
