@@ -21,7 +21,8 @@ from dialforge.version import __version__
 RUN_VERSION = 1
 RUN_FILE = "run.json"
 _LIBRARIES = ("accelerate", "peft", "timm", "torch", "transformers", "trl")
-_SHARED_INPUTS = ("seed", "steps", "processor", "precision")  # the settings that every stage's result depends on
+# The settings that every stage's result depends on.
+_SHARED_INPUTS = ("seed", "steps", "processor", "precision", "tower_layers")
 # These inputs are hashes or long texts, so an error names them without quoting them.
 _UNQUOTED_INPUTS = {
     "data": "data",

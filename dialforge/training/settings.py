@@ -102,6 +102,7 @@ class TrainingSettings(Model):
     description: str = ""
     model: str
     processor: LibraryOptions = Field(default_factory=dict)
+    tower_layers: Annotated[int, integer(1, 1000)] | None = None  # how many of the first are kept. None: all
     attention: str | None = None
     seed: Annotated[int, integer(0, 2**31 - 1)]
     steps: Count | None = None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from dialforge.common.errors import InputError, counted
-from dialforge.common.files import link_or_copy, new_folder
+from dialforge.common.files import link_or_copy, new_folder, short_hash
 from dialforge.common.packages import require_extra
 from dialforge.common.storage import Place
 from dialforge.dataset.manifest import load_manifest
@@ -144,7 +144,21 @@ class TrainingRun:
     def _model_before(self, stage: Stage) -> ModelSource | None:
         """Return the model that a stage starts from, or None if it must build a new one."""
         previous = self._record.starts_from[stage]
-        return self._model_after(previous) if previous else self._start
+        if previous:
+            return self._model_after(previous)
+        layers = self._plan.settings.tower_layers
+        return self._with_short_tower(self._start, layers) if self._start and layers else self._start
+
+    def _with_short_tower(self, start: ModelSource, layers: int) -> ModelSource:
+        """Return a copy of the starting model with so many layers in its tower. The main process saves it once."""
+        from dialforge.training.trainers.short_tower import save_with_short_tower
+
+        inputs = short_hash(start.revision, str(layers), repr(start.processor_options))
+        folder = self._plan.out / f"short_tower-{inputs[:6]}"
+        if is_main_process() and not folder.is_dir():
+            save_with_short_tower(start, layers, folder)
+        wait_until(folder.is_dir)
+        return find_model(str(folder), {})
 
     def _model_after(self, stage: Stage) -> ModelSource:
         return replace(find_model(str(stage.result_in(self._plan.out)), {}), name=stage.name)
@@ -186,6 +200,8 @@ class TrainingRun:
 def _find_starting_model(plan: TrainingPlan) -> ModelSource | None:
     """Return the model that `--model` names, or None for a new one. Raise if this run cannot train it."""
     name = plan.settings.model
+    if plan.settings.tower_layers and (name == NANO or plan.method.trains_reader):
+        raise InputError("tower_layers: nano and the compact reader have no vision tower of transformer layers.")
     if name == NANO:
         return None
     model = find_model(name, plan.settings.processor)

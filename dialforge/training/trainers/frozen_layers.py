@@ -13,12 +13,12 @@ from dialforge.common.errors import DialforgeError, InputError
 from dialforge.common.files import short_hash, write_atomically
 
 # In these, each layer takes one row for each picture or tile, and only the last layer's output is used.
-_CACHEABLE_MODEL_TYPES = ("gemma3", "idefics3", "smolvlm")
+PLAIN_TOWER_TYPES = ("gemma3", "idefics3", "smolvlm")
 
 
 def freeze_first_layers(model: Any, count: int, stage_name: str) -> None:
     """Turn off the gradients of the tower's first layers, and of the embeddings that feed them."""
-    tower, layers = _tower_and_layers(model)
+    tower, layers = tower_and_layers(model)
     if not layers:
         raise InputError(f"{stage_name}.frozen_layers: this model has no vision tower of transformer layers. Set 0.")
     if count > len(layers):
@@ -31,7 +31,7 @@ def freeze_first_layers(model: Any, count: int, stage_name: str) -> None:
             weight.requires_grad_(False)
 
 
-def _tower_and_layers(model: Any) -> tuple[Any, torch.nn.ModuleList]:
+def tower_and_layers(model: Any) -> tuple[Any, torch.nn.ModuleList]:
     """Return a VLM's vision tower, and its layers if it is a transformer."""
     tower = model.get_encoder(modality="image")
     lists = (
@@ -45,9 +45,9 @@ def _tower_and_layers(model: Any) -> tuple[Any, torch.nn.ModuleList]:
 
 def check_cacheable(model: Any, is_sharded: bool, stage_name: str) -> None:
     """Raise unless this model, trained in this way, can do without running its frozen layers."""
-    if model.config.model_type not in _CACHEABLE_MODEL_TYPES:
+    if model.config.model_type not in PLAIN_TOWER_TYPES:
         raise InputError(
-            f"{stage_name}.cache_frozen works for the model types {', '.join(_CACHEABLE_MODEL_TYPES)}, "
+            f"{stage_name}.cache_frozen works for the model types {', '.join(PLAIN_TOWER_TYPES)}, "
             f"and this is {model.config.model_type}. Set it to false."
         )
     if is_sharded:
@@ -70,7 +70,7 @@ class FrozenOutputCache:
     def attach(self, model: Any, count: int) -> None:
         """Stand in for the first `count` layers of the model's tower, which must be frozen."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        tower, layers = _tower_and_layers(model)
+        tower, layers = tower_and_layers(model)
         tower.register_forward_pre_hook(self._look_up, with_kwargs=True)
         for number, layer in enumerate(layers[:count], 1):
             layer.forward = partial(self._run_layer, layer, layer.forward, number == count)
