@@ -1,4 +1,4 @@
-"""`frozen_layers` and `cache_frozen`: what stays as it was, and that the cache changes no result."""
+"""`frozen_layers`, `cache_frozen` and `tower_layers`: what stays as it was, and that the cache changes no result."""
 
 import re
 
@@ -96,6 +96,19 @@ def test_a_run_on_small_pictures_resumes_with_its_cache_and_then_removes_it(mode
     processor = load_chat_processor(find_model(str(cached), {}))
     assert (processor.image_seq_len, processor.image_processor.max_image_size["longest_edge"]) == (1, 16)
     assert not processor.image_processor.do_image_splitting
+
+
+def test_a_short_tower_keeps_its_first_layers_and_loads_like_any_model(models, flat_clocks, tmp_path):
+    arguments = ("sft", models["smolvlm"], [flat_clocks])
+    train(*arguments, tmp_path / "run", tower_layers=2, sft__frozen_layers=1)
+    before, after = weights(models["smolvlm"]), weights(tmp_path / "run/model")
+    assert before.keys() - after.keys() == {name for name in before if "encoder.layers.2" in name} != set()
+    changed = " ".join(moved(after, before))
+    assert "encoder.layers.1" in changed and "encoder.layers.0" not in changed
+    with pytest.raises(InputError, match="has only 3 layers, not 4"):
+        train(*arguments, tmp_path / "too_long", tower_layers=4)
+    with pytest.raises(InputError, match="and this is llava"):
+        train("sft", models["llava"], [flat_clocks], tmp_path / "other", tower_layers=1)
 
 
 def test_what_cannot_be_frozen_or_cached_is_refused(models, flat_clocks, tmp_path):

@@ -71,17 +71,18 @@ def feature(vlm, processor, picture):
     return tokens.mean(0) / tokens.mean(0).norm()
 
 
-def test_the_triplet_loss(model, flat_triplets, tmp_path):
-    trainer = build_trainer(
-        "trisca", "stage1", model, flat_triplets, tmp_path, device_batch=2, steps=8, stage1__weight_warmup=0.5
-    )
+@pytest.mark.parametrize("answered", ["anchor", "all"])
+def test_the_triplet_loss(model, flat_triplets, tmp_path, answered):
+    keys = {"device_batch": 2, "steps": 8, "stage1__weight_warmup": 0.5, "stage1__answers": answered}
+    trainer = build_trainer("trisca", "stage1", model, flat_triplets, tmp_path, **keys)
     loss, examples, _ = first_step(trainer)
     vlm, processor = loaded(model)
-    answers = torch.cat([log_probabilities(vlm, processor, example, "completion") for example in examples])
+    taught = [*examples, *(other for example in examples for other in example["others"] if answered == "all")]
+    answers = torch.cat([log_probabilities(vlm, processor, example, "completion") for example in taught])
     hinges = []
     for example in examples:
         anchor, positive, negative = (
-            feature(vlm, processor, picture) for picture in [*example["images"], *example["others"]]
+            feature(vlm, processor, member["images"][0]) for member in [example, *example["others"]]
         )
         hinges.append(
             max(

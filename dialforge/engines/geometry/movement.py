@@ -20,6 +20,9 @@ from dialforge.spec.style import Pointer
 _THICKNESS = 0.006
 _CHAMFER = 0.0035
 _MAX_RIDGE = 0.008
+# A shorter pointer is thinner in proportion. Seen aslant, a stubby one's side would otherwise turn its outline.
+_LENGTH_AT_FULL_THICKNESS = 0.35
+_LEAST_THICKNESS_SHARE = 0.3
 # Pieces of one pointer overlap, and a path tracer shades coincident faces black.
 _STAGGER = 0.0002
 _CIRCLE = np.array([(math.cos(angle), math.sin(angle)) for angle in np.arange(16) * math.pi / 8])
@@ -107,6 +110,9 @@ def _pointer_triangles(indicator: Indicator, outline: list[Array]) -> tuple[Arra
     pointer = indicator.pointer
     sin, cos = direction(indicator.angle_deg)
     corners, top_count = _extrude(np.concatenate(pieces), ends, pointer.height, pointer.ridge, sin, cos)
+    if pointer.length < _LENGTH_AT_FULL_THICKNESS:
+        share = max(_LEAST_THICKNESS_SHARE, pointer.length / _LENGTH_AT_FULL_THICKNESS)
+        corners[..., 2] = pointer.height + share * (corners[..., 2] - pointer.height)
     if any(indicator.pivot):
         corners[..., :2] += indicator.pivot
     return corners, top_count

@@ -71,7 +71,7 @@ def find_flaws(spec: Spec, scene: LitScene, image: Array) -> list[Flaw]:
 def _corners_of(patches: list[Patch]) -> Array:
     """Return the four corners of each patch on the face."""
     boxes = np.array([(patch.x, patch.y, patch.width, patch.height, patch.turn_deg) for patch in patches])
-    x, y, width, height, turn_deg = boxes.T[..., None]
+    x, y, width, height, turn_deg = boxes.reshape(-1, 5).T[..., None]
     across, up = _CORNERS[:, 0] * width, _CORNERS[:, 1] * height
     cos, sin = np.cos(np.radians(turn_deg)), np.sin(np.radians(turn_deg))
     return np.stack([x + across * cos + up * sin, y + up * cos - across * sin], axis=-1)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import transformers
+
 from dialforge.common.errors import InputError
 from dialforge.common.files import new_folder
 from dialforge.models.model_source import ModelSource
@@ -12,6 +14,7 @@ from dialforge.training.trainers.weights import load_fp32
 
 def save_with_short_tower(source: ModelSource, count: int, destination: Path) -> None:
     """Save a copy of a VLM that has only the first `count` layers of its tower."""
+    transformers.logging.disable_progress_bar()
     model = load_fp32(source)
     if model.config.model_type not in PLAIN_TOWER_TYPES:
         raise InputError(
