@@ -65,7 +65,7 @@ languages:
           minute_on: "Minute hand: on position {position}, so {minutes}."
           minute_past: "Minute hand: {past} past position {position}, so {minutes}."
         gauge:
-          needle: "Indicator: one needle, on a scale from {minimum} to {maximum} {unit}."
+          needle: "Indicator: a needle, on a scale from {minimum} to {maximum} {unit}."
           set_point: "Set-point marker: ignored."
           drag: "Drag pointer: ignored."
           two_scales: "Scales: {unit} and {other_unit}. Using {unit}."
@@ -119,7 +119,7 @@ languages:
           minute_on: The minute hand is aligned with position {position}, equal to {minutes}.
           minute_past: The minute hand stands {past} past position {position}, for a total of {minutes}.
         gauge:
-          needle: The instrument has one needle and a scale from {minimum} to {maximum} {unit}.
+          needle: The value is shown by a needle on a scale from {minimum} to {maximum} {unit}.
           set_point: The set-point indicator is not part of the reading.
           drag: The drag pointer holds the maximum, and is not part of the reading.
           two_scales: Of the scales in {unit} and {other_unit}, that in {unit} is reported.

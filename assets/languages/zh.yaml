@@ -62,7 +62,7 @@ languages:
           minute_on: 分针：在 {position} 的位置，即 {minutes}。
           minute_past: 分针：过 {position} 的位置 {past}，即 {minutes}。
         gauge:
-          needle: 指示方式：单指针，量程 {minimum} 到 {maximum} {unit}。
+          needle: 指示方式：指针，量程 {minimum} 到 {maximum} {unit}。
           set_point: 设定值指针：忽略。
           drag: 最大值指针：忽略。
           two_scales: 刻度：{unit} 和 {other_unit}。采用 {unit}。

@@ -6,7 +6,7 @@ tower_layers: 4
 gradient_checkpointing: false
 max_tokens: 10
 prompts: {rotating: "Time?", short: "Time?"}
-render: {recipe: clock_clean, count: 8192, size: 128, plate_count: 32}
+render: {recipe: clock_clean, count: 4096, size: 128, plate_count: 32}
 held_out: {validation_rows: 128, test_rows: 512, probe_rows: 0}
 sft:
   epochs: 2
@@ -17,4 +17,4 @@ sft:
   lora: {rank: 16, alpha: 32, dropout: 0}
   frozen_layers: 2
   cache_frozen: true
-  checkpoints: 6
+  checkpoints: 4
