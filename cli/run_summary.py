@@ -112,6 +112,6 @@ def _departure_lines(manifest: Manifest) -> Iterator[str]:
     if manifest.restyled:
         rows = f"{counted(manifest.restyled, 'row')} ({manifest.restyled / manifest.rows:.1%})"
         yield f"  restyled  {rows} with another style, since no appearance made the first one readable"
-    if manifest.kind == "swap":
+    if manifest.kind == "swap" and manifest.dropped:
         times = counted(manifest.dropped, "time")
         yield f"  dropped   {times} whose swap is within {CLOSEST_SWAP} minutes of the truth"

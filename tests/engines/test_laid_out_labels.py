@@ -64,8 +64,8 @@ def test_every_indicator_is_where_its_label_says(family, engine_name):
     draw = draw_of(family)
     specs = [in_grey(spec) for spec in map(draw.spec, range(12)) if spec.style.pointers]
     if engine_name == "cycles":
-        # With fewer samples, noise turns the outline of a pointer that is 15 pixels long.
-        specs = [replace(specs[0], samples=8)]
+        # With fewer samples, noise turns the outline of a register's pointer, which is 15 pixels long.
+        specs = [replace(specs[0], samples=8 if specs[0].style.layout[0].rule_name == "register" else 2)]
     rows = [row_of(alone(spec, pointer), draw, 0, engine_name) for spec in specs for pointer in spec.style.pointers]
     turn, miss = np.max([errors_of(row) for row in rows], axis=0)
     print(f"\n{engine_name}, {family}: {len(rows)} indicators, at worst {turn:.2f} degrees and {miss:.2f} px")
