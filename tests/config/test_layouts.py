@@ -106,3 +106,8 @@ def test_gauge_spec_chooses_the_quantity_by_its_scale(arguments, family, quantit
     spec = gauge_spec(*arguments, family=family)
     assert (spec.state, *spec.style.rule.calibration[:2], spec.style.scale.unit) == arguments
     assert spec.style.quantities[0].name == quantity
+
+
+def test_a_recipe_with_carries_can_be_narrowed_to_a_family_without_gears():
+    assert load("meter_wild", families="compass")[0].carry is None
+    assert load("meter_wild", families="gas_meter")[0].carry == 0.5

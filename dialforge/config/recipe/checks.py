@@ -156,9 +156,14 @@ def _states_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
             RULES[rule_name].check_range(entry.range, ends, recipe.continuous)
         except ValueError as error:
             return Conflict("states", str(error))
-    if recipe.carry is not None and not any(RULES[name].is_geared for name in _rule_names(recipe, catalog)):
+    if recipe.carry is not None and not has_geared_dials(recipe, catalog):
         return Conflict("carry", "none of these families has geared dials. Remove it, or try the recipe meter_wild.")
     return None
+
+
+def has_geared_dials(recipe: Recipe, catalog: Catalog) -> bool:
+    """Return whether any family of the recipe has dials that gears join."""
+    return any(RULES[name].is_geared for name in _rule_names(recipe, catalog))
 
 
 def _rule_names(recipe: Recipe, catalog: Catalog) -> list[str]:

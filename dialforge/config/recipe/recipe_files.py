@@ -18,6 +18,7 @@ from dialforge.config.recipe.checks import (
     find_sweep_conflict,
     find_unused_appearance,
     fitted_to_photo,
+    has_geared_dials,
     suitable_tasks,
 )
 from dialforge.config.recipe.engine_settings import MODEL_KEYS
@@ -96,6 +97,9 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
         key, problem = unused
         raise InputError(f"{source_of(('appearance', key))}: appearance.{key}: {problem}")
     recipe = _with_defaults(recipe, catalog)
+    if _is_set_later("families", "carry", layers) and not has_geared_dials(recipe, catalog):
+        # The `carry` was meant for the families that have since been left out.
+        recipe = changed(recipe, carry=None)
     if recipe.sweep:
         if conflict := find_sweep_conflict(recipe):
             raise InputError(f"{source_of((conflict.key,))}: {conflict.key}: {conflict.problem}")
@@ -110,6 +114,12 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
         key, problem = conflict
         raise InputError(f"{source_of((key,))}: {key}: {problem}")
     return fitted_to_photo(recipe, catalog), catalog
+
+
+def _is_set_later(key: str, other_key: str, layers: Sequence[Layer]) -> bool:
+    """Return whether the last layer that sets either key sets only the first."""
+    setting_either = [layer for layer in layers if key in layer.keys or other_key in layer.keys]
+    return bool(setting_either) and other_key not in setting_either[-1].keys
 
 
 def _with_defaults(recipe: Recipe, catalog: Catalog) -> Recipe:
