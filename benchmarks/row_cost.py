@@ -1,4 +1,4 @@
-"""What a row of each recipe costs once its plates are cached, as a ratio to a row of the first recipe.
+"""What a row of each recipe costs once its plates are cached, as a ratio to the first recipe's, and what masks add.
 
 python benchmarks/row_cost.py [RECIPE ...]
 """
@@ -13,16 +13,19 @@ RECIPES = ("gauge_wild", "meter_wild", "linear_wild")
 PLATES = 24
 
 
-def cached_row_ms(recipe: str, rows: int, scratch: Path) -> float:
-    """Return the CPU milliseconds of one more row, so that start-up is left out."""
+def cached_row_ms(recipe: str, rows: int, scratch: Path) -> tuple[float, float]:
+    """Return the CPU milliseconds of one more row, without a mask and with one. Start-up is left out."""
 
-    def cpu_seconds(name: str, count: int) -> float:
-        keys = ["--set", f"plates.limit={PLATES}", "--set", f"plates.frames_per_plate={rows // PLATES}"]
-        command = ["render", "--recipe", recipe, "--count", str(count), "--workers", "1", *keys]
-        return measure([*command, "--out", str(scratch / recipe / name)], scratch / "cache").cpu_seconds
+    def cpu_seconds(count: int, labels: str) -> float:
+        keys = [f"plates.limit={PLATES}", f"plates.frames_per_plate={rows // PLATES}", f"labels=[{labels}]"]
+        command = ["render", f"--recipe={recipe}", f"--count={count}", "--workers=1", *(f"--set={key}" for key in keys)]
+        return measure([*command, f"--out={tempfile.mkdtemp(dir=scratch)}"], scratch / "cache").cpu_seconds
 
-    cpu_seconds("baking", rows)
-    return 1000 * (cpu_seconds("cached", rows) - cpu_seconds("start-up", 1)) / (rows - 1)
+    def row_ms(labels: str) -> float:
+        return 1000 * (cpu_seconds(rows, labels) - cpu_seconds(1, labels)) / (rows - 1)
+
+    cpu_seconds(rows, "masks")  # this bakes the plates, and compiles the kernels
+    return row_ms(""), row_ms("masks")
 
 
 def main() -> None:
@@ -33,8 +36,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         costs = [cached_row_ms(recipe, arguments.rows, Path(scratch)) for recipe in arguments.recipes]
-    for recipe, cost in zip(arguments.recipes, costs, strict=True):
-        print(f"{recipe:<14}{cost:6.1f} CPU ms a row{cost / costs[0]:6.2f} times {arguments.recipes[0]}")
+    for recipe, (plain, masked) in zip(arguments.recipes, costs, strict=True):
+        ratio = f"{plain / costs[0][0]:.2f} times {arguments.recipes[0]}"
+        print(f"{recipe:<14}{plain:6.1f} CPU ms a row, {ratio}. Masks add {masked / plain - 1:.0%}.")
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ def export(
     rationale: Annotated[
         bool, typer.Option("--rationale", help="Ask for, and teach, the steps to the answer.")
     ] = False,
+    texts: Annotated[bool, typer.Option("--texts", help="For coco: annotate each numeral and unit too.")] = False,
 ) -> None:
     """Write a dataset in another tool's layout, with the configuration that the tool needs."""
     from dialforge.dataset.dataset_reader import Dataset
@@ -41,7 +42,7 @@ def export(
     with progress_display() as show:
         progress = Progress(dataset.manifest.rows, 0, show)
         tasks = export(
-            dataset, format_name, out, task and task.value, rationale, lambda: progress.advance(Advance(1, 0))
+            dataset, format_name, out, task and task.value, rationale, lambda: progress.advance(Advance(1, 0)), texts
         )
     layouts = f" for {', '.join(tasks)}" if tasks else ""
     rows = counted(progress.rendered, f"{dataset.manifest.kind} row" if dataset.roles else "row")

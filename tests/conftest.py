@@ -81,6 +81,12 @@ def gauges(shared):
 
 
 @pytest.fixture(scope="session")
+def masked_gauges(shared, gauges):
+    """The same rows, with masks."""
+    return made_once(shared / "masked_gauges", "render", *SMALL, "--workers", 1, "--set", "labels=[masks]")
+
+
+@pytest.fixture(scope="session")
 def clocks(shared):
     return made_once(shared / "clocks", "render", *SMALL, "--recipe", "clock_combined", "--size", "160x128")
 

@@ -22,6 +22,7 @@ class EngineTraits:
     paints_effects: bool = False  # without this, a recipe that sets an effect's key is refused
     repaints: bool = False  # it paints over the exact picture of another engine, its source
     uses_plates: bool = False
+    makes_masks: bool = False
     settings_block: str | None = None  # the block of a recipe that no other engine reads
 
     needs_blender: bool = False
@@ -55,6 +56,7 @@ ENGINES = {
         "dialforge.engines.plates.plates_engine:open_engine",
         uses_plates=True,
         paints_effects=True,
+        makes_masks=True,
         needs_blender=True,
         libraries=_BLENDER_LIBRARIES,
         gpu_library="Cycles",
@@ -62,6 +64,7 @@ ENGINES = {
     "cycles": EngineTraits(
         "dialforge.engines.blender.cycles:open_engine",
         paints_effects=True,
+        makes_masks=True,
         needs_blender=True,
         libraries=_BLENDER_LIBRARIES,
         gpu_library="Cycles",

@@ -13,7 +13,7 @@ from PIL import Image
 from dialforge.common.errors import IncompleteDatasetWarning, InputError, suggest
 from dialforge.common.storage import Place, locate
 from dialforge.dataset.manifest import Manifest, Shard
-from dialforge.dataset.schema import Row, is_image_column
+from dialforge.dataset.schema import IMAGE_COLUMNS, Row, is_image_column
 from dialforge.dataset.shard_tracker import ShardTracker
 from dialforge.dataset.shards import ShardFile
 from dialforge.sampling.pairs import ROLES
@@ -91,9 +91,9 @@ class Dataset:
 
 
 def samples_in(row: Row) -> list[Row]:
-    """Return the samples of a pair or triplet, each with its `image` if that was read. Other rows are one sample."""
+    """Return the samples of a pair or triplet, with `image` and `mask` if those were read. Other rows are one."""
     roles = [role for role in ROLES["triplet"] if role in row]
-    return [row[role] | {"image": row.get(f"{role}_image")} for role in roles] or [row]
+    return [row[role] | {name: row.get(f"{role}_{name}") for name in IMAGE_COLUMNS} for role in roles] or [row]
 
 
 def is_readable(row: Row) -> bool:
@@ -104,5 +104,6 @@ def is_readable(row: Row) -> bool:
 def decode_images(row: Row) -> Row:
     """Return the row with PIL images in its image columns."""
     return {
-        key: Image.open(io.BytesIO(value["bytes"])) if is_image_column(key) else value for key, value in row.items()
+        key: Image.open(io.BytesIO(value["bytes"])) if is_image_column(key) and value else value
+        for key, value in row.items()
     }

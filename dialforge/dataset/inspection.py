@@ -1,9 +1,14 @@
 """The page that `dialforge inspect` writes: a gallery of a dataset's rows, and histograms over all of them."""
 
+import base64
+import io
 from collections.abc import Iterator
+
+from PIL import Image
 
 from dialforge.answers.tasks import READ
 from dialforge.common import pages
+from dialforge.common.masks import decode_mask
 from dialforge.common.storage import Place
 from dialforge.config.recipe.sweep import combination_count, level_name
 from dialforge.dataset.dataset_reader import Dataset, is_readable, samples_in
@@ -13,7 +18,7 @@ from dialforge.dataset.schema import Row
 GALLERY_PICTURES = 240
 _RUN_ROWS = 8  # neighbouring rows show different plates, so the gallery takes short runs of them
 _THUMBNAIL_PX = 448
-_SHOWN = ("id", "width", "height", "answer", "unit", "prompt", "rationale", "pointers", "ticks", "bbox", "appearance")
+_SHOWN = ("id", "width", "height", "answer", "unit", "prompt", "rationale", "pointers", "ticks", "appearance")
 _FILTERS = (
     "split",
     "instrument",
@@ -26,6 +31,8 @@ _FILTERS = (
     "task",
     "language",
 )
+# Of no part, and then of each `Part` in its order.
+_PART_COLORS = ((0, 0, 0), (255, 196, 0), (0, 110, 255), (0, 230, 140), (255, 45, 149), (170, 90, 255), (255, 255, 255))
 _PAIR_COLUMNS = ("state_gap", "margin", "negative_look", "rejected")
 
 
@@ -82,6 +89,7 @@ def _gallery_item(row: Row, roles: tuple[str, ...]) -> Row:
             {name: sample[name] for name in _SHOWN}
             | {"task": sample.get("task") or READ}
             | _labels_of_all_dials(sample)
+            | {"mask": _coloured_mask(sample["mask"]["bytes"]) if sample.get("mask") else None}
             | {"role": role, "image": pages.thumbnail(sample["image"]["bytes"], _THUMBNAIL_PX)}
             for sample, role in zip(samples, roles or ("",), strict=True)
         ],
@@ -94,9 +102,20 @@ def _gallery_item(row: Row, roles: tuple[str, ...]) -> Row:
 
 
 def _labels_of_all_dials(sample: Row) -> Row:
-    """Return the pointers and the ticks of every dial, and the windows of drums, if the row has `objects`."""
+    """Return the boxes, pointers, ticks, texts and drums' windows of every instrument, if the row has `objects`."""
     objects = sample.get("objects")
     if not objects:
-        return {"windows": []}
-    labels = {name: [label for one in objects for label in one[name]] for name in ("pointers", "ticks")}
-    return labels | {"windows": [dial["window"] for one in objects for dial in one["dials"] if dial["window"]]}
+        return {"windows": [], "texts": [], "boxes": [sample["bbox"]] if sample["bbox"] else []}
+    labels = {name: [label for one in objects for label in one[name] or ()] for name in ("pointers", "ticks", "texts")}
+    windows = [dial["window"] for one in objects for dial in one["dials"] if dial["window"]]
+    return labels | {"windows": windows, "boxes": [one["bbox"] for one in objects]}
+
+
+def _coloured_mask(file: bytes) -> str:
+    """Return a mask as a small PNG data URL that has a colour for each part, and is clear elsewhere."""
+    picture = Image.fromarray(decode_mask(file)[..., 1].copy())
+    picture.putpalette([channel for color in _PART_COLORS for channel in color])
+    picture.thumbnail((_THUMBNAIL_PX, _THUMBNAIL_PX), Image.Resampling.NEAREST)
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG", transparency=0)
+    return f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"

@@ -77,6 +77,11 @@ class Manifest(BaseModel):
         """Whether its recipes keep the rows that fail the legibility check. Mined pairs hold none of those."""
         return not self.mining and any(recipe.get("unreadable") == "keep" for recipe in self.recipes)
 
+    @property
+    def has_masks(self) -> bool:
+        """Whether its rows were rendered with masks. Mined pairs keep none."""
+        return not self.mining and any("masks" in recipe.get("labels", ()) for recipe in self.recipes)
+
     def save(self, folder: Place) -> None:
         write_atomically(folder / MANIFEST, self.model_dump_json(indent=1) + "\n")
 

@@ -39,15 +39,31 @@ _DIAL = pa.struct(
         ("window", pa.list_(_NUMBERS)),
     ]
 )
+_PRINTED_TEXT = pa.struct(
+    [
+        *((name, _TEXT) for name in ("text", "role")),
+        ("dial", pa.int32()),
+        ("value", _NUMBER),
+        ("quad", pa.list_(_NUMBERS)),
+        ("visibility", _NUMBER),
+        ("legible", pa.bool_()),
+    ]
+)
+_OBJECT_POINTER = pa.struct(
+    [("dial", pa.int32()), *_POINTER_FIELDS, ("pivot_hidden", pa.bool_()), ("tip_hidden", pa.bool_())]
+)
+_OBJECT_TICK = pa.struct([("dial", pa.int32()), *_TICK_FIELDS, ("hidden", pa.bool_())])
 _OBJECT = pa.struct(
     [
+        ("instrument", _TEXT),
         ("family", _TEXT),
         ("bbox", _NUMBERS),
         ("asked", pa.bool_()),
         ("quantities", pa.list_(_QUANTITY)),
         ("dials", pa.list_(_DIAL)),
-        ("pointers", pa.list_(pa.struct([("dial", pa.int32()), *_POINTER_FIELDS]))),
-        ("ticks", pa.list_(pa.struct([("dial", pa.int32()), *_TICK_FIELDS]))),
+        ("pointers", pa.list_(_OBJECT_POINTER)),
+        ("ticks", pa.list_(_OBJECT_TICK)),
+        ("texts", pa.list_(_PRINTED_TEXT)),
     ]
 )
 APPEARANCE = pa.struct(
@@ -65,6 +81,7 @@ APPEARANCE = pa.struct(
     ]
 )
 
+IMAGE_COLUMNS = ("image", "mask")  # a pair has them beside its members, as in `anchor_image`
 VALIDATION_SPLITS = ("validation", "val", "valid", "dev")
 HELD_OUT_SPLITS = (*VALIDATION_SPLITS, "test", "probe")
 
@@ -76,6 +93,7 @@ LATER_FIELDS = {
     **dict.fromkeys(("task", "language", "steps_request", "decline_request", "rule", "quantity"), _TEXT),
     **dict.fromkeys(("period", "count_step"), _NUMBER),
     "objects": pa.list_(_OBJECT),
+    "mask": IMAGE,
 }
 SAMPLE_FIELDS = [
     ("id", _TEXT),
@@ -107,7 +125,8 @@ def _with_image_features(fields: list[tuple[str, Any]]) -> Any:
 
 
 def is_image_column(name: str) -> bool:
-    return name == "image" or name.endswith("_image")
+    """Return whether a column holds pictures or masks, either a sample's own or those of a member of a pair."""
+    return name.rpartition("_")[2] in IMAGE_COLUMNS
 
 
 def sweep_schema(sweep: Mapping[str, Sequence[float | str]]) -> Any:
@@ -123,10 +142,10 @@ def schema_of(kind: str) -> Any:
     if kind not in ROLES:
         preference = [("chosen", _TEXT), ("rejected", _TEXT)] if kind == "swap" else []
         return _with_image_features(SAMPLE_FIELDS + preference)
-    labels = pa.struct([(name, column_type) for name, column_type in SAMPLE_FIELDS if name != "image"])
+    labels = pa.struct([(name, column_type) for name, column_type in SAMPLE_FIELDS if name not in IMAGE_COLUMNS])
     fields = [("id", _TEXT), ("kind", _TEXT)]
     for role in ROLES[kind]:
-        fields += [(f"{role}_image", IMAGE), (role, labels)]
+        fields += [(f"{role}_image", IMAGE), (role, labels), (f"{role}_mask", IMAGE)]
     if "negative" in ROLES[kind]:
         fields += [("state_gap", _NUMBER), ("margin", _NUMBER), ("negative_look", _TEXT), ("hands_swapped", pa.bool_())]
     return _with_image_features(fields)

@@ -9,6 +9,7 @@ import numpy as np
 
 from dialforge.art.patch import Patch
 from dialforge.common.arrays import Array
+from dialforge.common.masks import encode_mask
 from dialforge.common.plane import distorted, project, turn
 from dialforge.spec.spec import Indicator, Spec
 
@@ -35,6 +36,12 @@ class Projection(NamedTuple):
         pixels = project(self.homography(height), points)
         return distorted(pixels, *self.distortion) if self.distortion else pixels
 
+    def project_solid(self, points: Array) -> Array:
+        """Return the pixels of points that each have a height of their own."""
+        projected = points @ self.matrix[:, :3].T + self.matrix[:, 3]
+        pixels: Array = projected[:, :2] / projected[:, 2:]
+        return distorted(pixels, *self.distortion) if self.distortion else pixels
+
     def pivot_and_tip(self, indicator: Indicator) -> Array:
         """Return the pixels of a pointer's two ends."""
         upright = np.array([(0, 0), (0, indicator.pointer.length)])
@@ -42,11 +49,11 @@ class Projection(NamedTuple):
 
 
 class HiddenPoints(NamedTuple):
-    """For each labelled point, whether it cannot be seen. The fields are those of the column `hidden`."""
+    """For each labelled point, whether it cannot be seen."""
 
     pivots: list[bool]
     tips: list[bool]
-    ticks: list[bool]
+    ticks: list[list[bool]]  # of each dial
 
 
 class Verdict(NamedTuple):
@@ -56,7 +63,8 @@ class Verdict(NamedTuple):
     fault: str | None  # why the picture cannot be read
     hidden: HiddenPoints | None = None  # if the check could tell
     print_flaws: Sequence[tuple[Patch, str | None]] = ()  # each patch of print that was looked at, with its flaw
-    others_are_readable: tuple[bool, ...] = ()  # for each quantity that is not asked, if the check got so far
+    print_uncovered: Sequence[float] = ()  # for each of those patches, the share of its ink that nothing covers
+    others_are_readable: tuple[bool, ...] = ()  # for each quantity that is not asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +83,17 @@ class Frame:
     recheck: Callable[[Array], Verdict] | None = None  # judges another picture of the same dial
     pointer_mask: Callable[[], Array] | None = None  # how much of each pixel the pointers and their hub cover
 
-    file: bytes | None = None  # a packed Frame has this in place of its pixels
+    part_mask: Callable[[], Array] | None = None  # an engine that makes masks gives this
 
-    def packed(self) -> "Frame":
+    # A packed Frame has these in place of its pixels and of the functions above.
+    file: bytes | None = None
+    mask_file: bytes | None = None
+
+    def packed(self, with_mask: bool = False) -> "Frame":
         """Return the Frame with only what its row needs, which is small enough to keep hundreds of."""
-        return replace(self, pixels=np.empty(0), file=self.encode(), recheck=None, pointer_mask=None)
+        mask_file = encode_mask(self.part_mask()) if with_mask and self.part_mask else None
+        without_functions = replace(self, recheck=None, pointer_mask=None, part_mask=None)
+        return replace(without_functions, pixels=np.empty(0), file=self.encode(), mask_file=mask_file)
 
     def encode(self) -> bytes:
         """Return the picture as the file that a dataset stores."""

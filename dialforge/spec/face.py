@@ -69,9 +69,10 @@ class Legend:
     is_unit: bool = False
     is_curved: bool = False  # round the pivot, through (0, y)
     widest: float = 0.66  # a text that would be wider is made to fit
-    dial: int = 0  # of a unit: which of the style's dials it belongs to
+    dial: int = 0  # of a unit or a caption: which of the style's dials it belongs to
     turn_deg: float = 0.0  # clockwise: about its own middle, or if it is curved round the pivot
     is_joined: bool = False  # curved letters keep their baseline and their spacing, as those of a script must
+    is_caption: bool = False  # it says what one dial of several counts
 
 
 ZONE_COLORS = {"green": (0.02, 0.36, 0.07), "yellow": (0.85, 0.55, 0.02), "red": (0.7, 0.025, 0.02)}

@@ -8,13 +8,17 @@ import pytest
 import dialforge
 from dialforge.dataset.dataset_reader import Dataset
 from dialforge.dataset.export.exporter import export
-from dialforge.dataset.export.formats.coco import _keypoints
+from dialforge.dataset.export.instances import instances_in
 from dialforge.engines.legibility.verdict import judge
 from dialforge.engines.traced.traced_engine import develop
 from support.helpers import engine, row_of, rows_of, sampler
 
 RELEASED = Path(__file__).parents[1] / "released/format_1/datasets"
 GAUGE_POINTS = ["pivot", "needle_tip", "scale_min", "scale_max"]
+
+
+def keypoints(row):
+    return instances_in(row)[0].keypoints
 
 
 def cover(scene, x, y):
@@ -36,13 +40,13 @@ def test_only_the_point_that_cannot_be_seen_is_flagged(point, spoil):
     readings = rows.spec(0).style.scale.readings()
     spec = replace(rows.spec(0), state=readings[len(readings) // 2])
     row = row_of(spec, rows)
-    assert [flag for _, _, flag in _keypoints(row)] == [2, 2, 2, 2]
+    assert [flag for _, _, flag in keypoints(row)] == [2, 2, 2, 2]
 
     scene = engine("plates").light(spec)
-    x, y, _ = _keypoints(row)[GAUGE_POINTS.index(point)]
+    x, y, _ = keypoints(row)[GAUGE_POINTS.index(point)]
     spoil(scene, int(x), int(y))
     row["hidden"] = judge(spec, scene, develop(spec, scene)).hidden._asdict()
-    assert [flag for _, _, flag in _keypoints(row)] == [1 if name == point else 2 for name in GAUGE_POINTS]
+    assert [flag for _, _, flag in keypoints(row)] == [1 if name == point else 2 for name in GAUGE_POINTS]
 
 
 def test_nothing_is_visible_on_an_unreadable_dial_or_vouched_for_behind_an_obstacle():
@@ -50,7 +54,7 @@ def test_nothing_is_visible_on_an_unreadable_dial_or_vouched_for_behind_an_obsta
     row["pointers"] = [pointer | {"visibility": 1.0} for pointer in row["pointers"]]
     unreadable = row | {"status": "unreadable", "pointers": []}
     obstructed = row | {"appearance": {"occlusion": 0.1}}
-    flags = [[flag for _, _, flag in _keypoints(one)] for one in (row, unreadable, obstructed)]
+    flags = [[flag for _, _, flag in keypoints(one)] for one in (row, unreadable, obstructed)]
     assert flags == [[2, 2, 2, 2], [0, 0, 1, 1], [1, 2, 1, 1]]
 
 

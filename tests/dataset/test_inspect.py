@@ -38,6 +38,17 @@ def test_pairs_stand_side_by_side_and_overlays_toggle_onto_their_labels(visit, t
     assert not card.locator("g.box").first.is_visible()
 
 
+def test_texts_and_masks_are_drawn_over_the_picture(visit, masked_gauges):
+    page, row = visit(masked_gauges), rows_of(masked_gauges)[0]
+    card = page.locator(".card").first
+    page.check("input[name=texts]")
+    assert card.locator("g.texts text").all_text_contents() == [text["text"] for text in row["objects"][0]["texts"]]
+    plain = card.screenshot()
+    page.check("input[name=masks]")
+    assert card.locator("g.masks image").bounding_box() == pytest.approx(card.locator("img").bounding_box(), abs=1)
+    assert card.screenshot() != plain
+
+
 def test_filters_and_histograms_agree_with_the_rows(visit, gauges):
     page, rows = visit(gauges), rows_of(gauges)
     buckets = Counter(row["illum_bucket"] for row in rows)

@@ -17,7 +17,7 @@ def add_dial(art: Artwork, face: Face, dial: Dial, number: int, shown: float | N
     own = Artwork(face.ground, art.layers if is_in_place else [], raised=art.raised / dial.size)
     add = _ADDERS[dial.scale.path if dial.scale else "arc"]
     taken = add(own, face.with_look(dial.look) if dial.look else face, dial, shown)
-    taken += [patch for patch in own.patches if patch.kind == "numeral"]
+    taken += [patch for patch in own.patches if patch.text]
     if is_in_place and not number:
         art.patches += own.patches
         return taken
@@ -44,10 +44,10 @@ def _add_round(art: Artwork, face: Face, dial: Dial, _: float | None) -> list[Pa
         art.layers.append((ring, brush(face.ink, line=look.ring)))
     taken = []
     if dial.other:
-        # This artwork shares the layers, but keeps its patches to itself, because a reader does not need them.
+        # This artwork shares the layers, but not the patches, because a reader needs none of its own.
         unread = Artwork(face.ground, art.layers)
         add_scale(unread, face.with_look(dial.other), dial.other.scale)
-        taken += [patch for patch in unread.patches if patch.kind == "numeral"]
+        art.patches += _as_other_numerals(unread)
     add_scale(art, face, dial.scale)
     if dial.size <= LARGEST_SMALL_DIAL:
         taken.append(room_for(0, 0, 1.8, 1.8))
@@ -66,8 +66,12 @@ def _add_line(art: Artwork, face: Face, dial: Dial, _: float | None) -> list[Pat
     if dial.other:
         unread = Artwork(face.ground, art.layers)
         add_line_scale(unread, face.with_look(dial.other), dial.other.scale, look.ring)
-        taken += [patch for patch in unread.patches if patch.kind == "numeral"]
+        art.patches += _as_other_numerals(unread)
     return taken
+
+
+def _as_other_numerals(unread: Artwork) -> list[Patch]:
+    return [patch._replace(kind="other_numeral") for patch in unread.patches if patch.kind == "numeral"]
 
 
 def _add_drum(art: Artwork, face: Face, dial: Dial, shown: float | None) -> list[Patch]:

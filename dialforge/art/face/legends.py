@@ -35,7 +35,9 @@ def add_legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: b
     patch = Patch("unit", legend.x, y, *padded_size, legend.turn_deg, CHARACTER_WIDTH * size, dial=legend.dial)
     taken.append(patch)
     if legend.is_unit:
-        art.patches.append(patch)
+        art.patches.append(patch._replace(text=legend.text))
+    elif legend.is_caption:
+        art.patches.append(patch._replace(kind="caption", text=legend.text))
 
 
 def add_screw(art: Artwork, screw: Screw, taken: list[Patch]) -> None:

@@ -85,7 +85,8 @@ def _add_numerals(art: Artwork, face: Face, scale: Scale) -> None:
         art.write(text, x, y, width, height, 0.0, face.ink)
         margin = TEXT_MARGIN * height
         detail = CHARACTER_WIDTH * width_scale
-        art.patches.append(Patch("numeral", x, y, width + margin, height + margin, 0.0, detail, value))
+        patch = Patch("numeral", x, y, width + margin, height + margin, 0.0, detail, value, text=scale.numeral(value))
+        art.patches.append(patch)
 
 
 def _stretches_of_marks(face: Face, scale: Scale) -> Iterator[Patch]:

@@ -162,7 +162,7 @@ def _add_numerals(art: Artwork, face: Face, labels: list[_Numeral], gap_deg: flo
     # The numerals touch the circle that has this radius.
     edge = face.radius + numerals.gap if numerals.outside else face.radius - face.major.length - numerals.gap
     width_scale, height_scale = _numeral_scales(face, texts, edge, gap_deg)
-    for (_, value, angle, ink), text in zip(labels, texts, strict=True):
+    for (numeral, value, angle, ink), text in zip(labels, texts, strict=True):
         width, height = text.width * width_scale, text.height * height_scale
         reach = height / 2 if numerals.radial else _reach_along_radius(width, height, angle)
         x, y = polar(edge + reach if numerals.outside else edge - reach, angle)
@@ -173,7 +173,7 @@ def _add_numerals(art: Artwork, face: Face, labels: list[_Numeral], gap_deg: flo
             art.layers.append((outline, brush(ink, line=numerals.swell)))
         margin = TEXT_MARGIN * height
         detail = CHARACTER_WIDTH * width_scale
-        art.patches.append(Patch("numeral", x, y, width + margin, height + margin, turn, detail, value))
+        art.patches.append(Patch("numeral", x, y, width + margin, height + margin, turn, detail, value, text=numeral))
 
 
 def _reach_along_radius(width: float, height: float, angle: float) -> float:

@@ -4,9 +4,17 @@ function overlay(sample) {
   const windows = sample.windows.map((corners) => svg("polygon", { points: corners.join(" ") }));
   const dots = (sample.ticks ?? []).map(({ point, labelled }) =>
     svg("circle", { cx: point[0], cy: point[1], r: sample.width / (labelled ? 110 : 260) }));
-  const boxes = (sample.bbox ? [sample.bbox] : []).map(([x, y, right, bottom]) =>
+  const boxes = sample.boxes.map(([x, y, right, bottom]) =>
     svg("rect", { x, y, width: right - x, height: bottom - y }));
+  const texts = sample.texts.flatMap(({ text, quad, legible }) => [
+    svg("polygon", { class: legible ? "legible" : "lost", points: quad.join(" ") }),
+    svg("text", { x: quad[0][0], y: quad[0][1], "font-size": sample.width / 32 }, text),
+  ]);
+  const masks = sample.mask
+    ? [svg("image", { href: sample.mask, width: sample.width, height: sample.height, preserveAspectRatio: "none" })]
+    : [];
   return svg("svg", { viewBox: `0 0 ${sample.width} ${sample.height}`, "aria-hidden": "true" },
+    svg("g", { class: "masks" }, ...masks), svg("g", { class: "texts" }, ...texts),
     svg("g", { class: "box" }, ...boxes), svg("g", { class: "ticks" }, ...dots), svg("g", { class: "pointers" }, ...lines, ...windows));
 }
 
@@ -39,7 +47,11 @@ function applyFilters() {
 }
 
 function addControls() {
-  for (const name of ["pointers", "ticks", "box"]) {
+  const samples = data.gallery.flatMap((row) => row.members);
+  const names = ["pointers", "ticks", "box"];
+  if (samples.some(({ texts }) => texts.length)) names.push("texts");
+  if (samples.some(({ mask }) => mask)) names.push("masks");
+  for (const name of names) {
     const box = html("input", { type: "checkbox", name });
     box.addEventListener("change", () => document.body.classList.toggle(`show-${name}`, box.checked));
     byId("overlays").append(html("label", {}, box, ` ${name}`));

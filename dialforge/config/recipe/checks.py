@@ -111,6 +111,8 @@ def _engine_conflict(recipe: Recipe) -> Conflict | None:
     if recipe.keeps_unreadable and traits.repaints:
         problem = f"a picture that {recipe.engine} rejects may show another reading than its label. Use 'redraw'."
         return Conflict("unreadable", problem)
+    if recipe.has_masks and not traits.makes_masks:
+        return Conflict("labels", f"{recipe.engine} makes no masks. Remove them, or use plates or cycles.")
     return None
 
 

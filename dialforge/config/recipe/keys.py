@@ -41,6 +41,7 @@ ImageFormat = Literal["jpeg", "png"]
 Factor = Literal["pose", "light", "style"]
 NegativeLook = Literal["anchor", "positive", "fresh"]
 IfUnreadable = Literal["redraw", "keep"]
+FurtherLabel = Literal["masks"]
 MIN_SIDE, MAX_SIDE = 64, 2048
 MAX_COUNT = 1_000_000_000
 
@@ -186,6 +187,7 @@ class Recipe(Model):
     wear: Annotated[Span, span(0, 1)] = (0, 0)
     blanks: Blanks = Field(default_factory=Blanks)
     unreadable: Annotated[IfUnreadable, name_from(IfUnreadable)] = "redraw"
+    labels: Annotated[tuple[Annotated[FurtherLabel, name_from(FurtherLabel)], ...], one_or_more] = ()
     scale: ScaleChoice = Field(default_factory=ScaleChoice)
     states: Annotated[tuple[StateChoice, ...], one_or_more] = ()
     states_in_turn: bool = False
@@ -220,6 +222,11 @@ class Recipe(Model):
         return self.unreadable == "keep"
 
     @property
+    def has_masks(self) -> bool:
+        """Whether each picture gets a mask of its instrument's parts."""
+        return "masks" in self.labels
+
+    @property
     def asks_only_for_readings(self) -> bool:
         """Whether every row has the plain question."""
         return set(self.questions) == {READ}
@@ -246,7 +253,8 @@ class Recipe(Model):
     @property
     def fingerprint(self) -> str:
         """A part of every row's id, so that other rows never have the same ids."""
-        chosen = self.model_dump_json(exclude=self._beside_the_rows, exclude_defaults=True)
+        # Further labels leave a row's picture and answer as they are.
+        chosen = self.model_dump_json(exclude=self._beside_the_rows | {"labels": True}, exclude_defaults=True)
         return short_hash(chosen, str(GENERATOR))[:10]
 
     @property

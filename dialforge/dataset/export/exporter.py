@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from dialforge.common.errors import InputError, counted, suggest
 from dialforge.common.files import new_folder, require_empty
 from dialforge.dataset.card import credits_section
-from dialforge.dataset.dataset_reader import Dataset
+from dialforge.dataset.dataset_reader import Dataset, samples_in
 from dialforge.dataset.export import formats
 from dialforge.dataset.export.formats import EXPORT_FORMATS
 from dialforge.dataset.export.interface import ExportFormat, ExportJob
@@ -25,6 +25,7 @@ def export(
     task: str | None = None,
     with_rationale: bool = False,
     on_row: Callable[[], None] = lambda: None,
+    with_texts: bool = False,
 ) -> tuple[str, ...]:
     """Write a dataset in a format, into a folder that appears whole or not at all.
 
@@ -42,13 +43,14 @@ def export(
     if dataset.manifest.imported_from and (with_rationale or export_format.needs_geometry):
         lacking = "rationales" if with_rationale else "boxes or keypoints"
         raise InputError(f"{dataset.folder} holds imported photographs, which have no {lacking}.")
+    _check_dense_labels(name, export_format, dataset, with_texts)
     destination = destination.resolve()
     _check_destination(destination, dataset)
     if tasks:
         _warn_of_unreadable_rows(dataset)
 
     with new_folder(destination) as staging:
-        job = ExportJob(dataset, staging, destination, tasks, with_rationale, on_row)
+        job = ExportJob(dataset, staging, destination, tasks, with_rationale, with_texts, on_row)
         usage = export_format.write(job)
         job.write_text("README.md", f"{usage}\n\n{credits_section(dataset.manifest)}\n")
     return tasks
@@ -70,10 +72,24 @@ def _choose_tasks(format_name: str, offered: tuple[str, ...], wanted: str | None
     return (wanted,)
 
 
+def _check_dense_labels(format_name: str, export_format: ExportFormat, dataset: Dataset, with_texts: bool) -> None:
+    """Raise if masks or texts are needed, and the dataset or the format has none."""
+    if export_format.needs_masks and not dataset.manifest.has_masks:
+        raise InputError(f"{format_name} needs masks, which {dataset.folder} lacks. Render it with --set labels=masks.")
+    if not with_texts:
+        return
+    if not export_format.holds_texts:
+        raise InputError(f"--texts is for coco. '{format_name}' has no annotations of texts.")
+    columns = [f"{role}.objects" for role in dataset.roles] or ["objects"]
+    samples = (sample for row in dataset.rows(None, columns) for sample in samples_in(row))
+    if not any(one.get("texts") for sample in samples for one in sample["objects"] or ()):
+        raise InputError(f"--texts: no row of {dataset.folder} has texts. Only plates and cycles label them.")
+
+
 def _warn_of_unreadable_rows(dataset: Dataset) -> None:
     """Say how many rows a trainer's format leaves out, or raise if that is all of them."""
     left_out = sum(dataset.readable_rows(shard).count(False) for shard in dataset.shards())
-    advice = "The formats jsonl, imagefolder, webdataset and coco keep every row."
+    advice = "The formats jsonl, imagefolder, webdataset, coco and yolo keep every row."
     if left_out == dataset.manifest.rows:
         raise InputError(f"No row of {dataset.folder} is readable, so there is nothing to train on. {advice}")
     if left_out:

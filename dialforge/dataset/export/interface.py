@@ -18,6 +18,7 @@ class ExportJob:
     destination: Path  # what `staging` will be renamed to, for configs that need an absolute path
     tasks: tuple[str, ...]
     with_rationale: bool
+    with_texts: bool
     on_row: Callable[[], None]
 
     @property
@@ -46,6 +47,8 @@ class ExportFormat(ABC):
 
     tasks: tuple[str, ...] = ()  # which of "preference", "sft" and "rl" a trainer's format can hold
     needs_geometry = False  # it holds boxes or keypoints, which imported photographs lack
+    needs_masks = False
+    holds_texts = False  # it can hold the numerals and units as annotations of their own
 
     @abstractmethod
     def write(self, job: ExportJob) -> str:

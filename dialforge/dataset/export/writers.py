@@ -56,6 +56,15 @@ class ImageFiles:
         self._count += 1
         return path.as_posix()
 
+    def save_with_mask(self, sample: Row) -> dict[str, str]:
+        """Save a sample's image with any mask beside it, and return each one's path by its column."""
+        image_path = self.save(sample)
+        if not sample.get("mask"):
+            return {"image": image_path}
+        mask_path = f"{image_path.rpartition('.')[0]}.mask.png"
+        (self._root / mask_path).write_bytes(sample["mask"]["bytes"])
+        return {"image": image_path, "mask": mask_path}
+
 
 @contextmanager
 def json_lines(path: Path) -> Iterator[WriteRecord]:

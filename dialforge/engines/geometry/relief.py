@@ -18,7 +18,7 @@ from dialforge.spec.spec import Scene
 HEIGHT_LEVELS = 1000.0  # steps of a stored height in one dial radius
 HEIGHT_DETAIL = 2  # stored heights along each side of a pixel
 _FINE_DETAIL = 4
-_NOTHING = np.float32(-1e9)  # the height where no surface is seen
+NOTHING = np.float32(-1e9)  # the height where no surface is seen
 _MOST_PIXELS_IN_FINE_DETAIL = 1024**2
 
 
@@ -38,14 +38,14 @@ class HeightMap:
         self._size = width, height = camera.size
         detail = _FINE_DETAIL if width * height <= _MOST_PIXELS_IN_FINE_DETAIL else HEIGHT_DETAIL
         self._matrix = np.diag([detail, detail, 1.0]) @ camera.matrix
-        self._heights = np.full((height * detail, width * detail), _NOTHING, np.float32)
+        self._heights = np.full((height * detail, width * detail), NOTHING, np.float32)
         meshes = [] if scene.setting.is_vacant else [face_mesh(scene.housing)]
         meshes += [mesh for mesh, _ in opaque_solids(scene)]
         corners = np.concatenate([np.empty((0, 3, 3)), *(mesh.corners for mesh in meshes)])
         # What lies wholly behind the face hides none of it.
         is_behind = corners[..., 2].max(axis=1) < 0
         self._behind = corners[is_behind]
-        self._add(corners[~is_behind], self._heights)
+        raise_heights(self._heights, corners[~is_behind], self._matrix)
 
     def relief(self) -> Relief:
         """Return the relief of the face and the solids."""
@@ -56,31 +56,33 @@ class HeightMap:
     def share_seen_through(self, glass: Mesh) -> Array:
         """Return the share of each pixel in which this mesh lies in front of the face and the solids."""
         with_glass = self._heights.copy()
-        self._add(glass.corners, with_glass)
+        raise_heights(with_glass, glass.corners, self._matrix)
         return self._share(with_glass > self._heights)
 
     def gaps(self) -> Array:
         """Return the share of each pixel that no solid covers."""
         with_all = self._heights.copy()
-        self._add(self._behind, with_all)
-        return self._share(with_all == _NOTHING)
-
-    def _add(self, corners: Array, heights: Array) -> None:
-        projected = corners @ self._matrix[:, :3].T + self._matrix[:, 3]
-        # Inverting the corners gives weights that are right in perspective, even for a corner behind the camera.
-        edges = np.cross(np.roll(projected, -1, axis=1), np.roll(projected, -2, axis=1))
-        determinant = (projected[:, 0] * edges[:, 0]).sum(axis=1)
-        depths = projected[..., 2]
-        is_seen = (depths.max(axis=1, initial=0) >= NEAR_CLIP) & (np.abs(determinant) >= 1e-9)
-        # A triangle that reaches behind the camera may cover any row.
-        rows = projected[..., 1] / np.maximum(depths, NEAR_CLIP)
-        rows[depths.min(axis=1, initial=np.inf) < NEAR_CLIP] = (0, 0, len(heights))
-        row_spans = np.clip(np.sort(rows[is_seen])[:, ::2] + (0, 1), 0, len(heights)).astype(np.int64)
-        weights = edges[is_seen] / determinant[is_seen, None, None]
-        _keep_highest(heights, weights, np.ascontiguousarray(row_spans), corners[is_seen, :, 2].copy())
+        raise_heights(with_all, self._behind, self._matrix)
+        return self._share(with_all == NOTHING)
 
     def _share(self, is_so: Array) -> Array:
         return cv2.resize(is_so.astype(np.float32), self._size, interpolation=cv2.INTER_AREA)
+
+
+def raise_heights(heights: Array, corners: Array, matrix: Array) -> None:
+    """Raise each point of a picture of heights to that of the triangles which a camera's matrix puts there."""
+    projected = corners @ matrix[:, :3].T + matrix[:, 3]
+    # Inverting the corners gives weights that are right in perspective, even for a corner behind the camera.
+    edges = np.cross(np.roll(projected, -1, axis=1), np.roll(projected, -2, axis=1))
+    determinant = (projected[:, 0] * edges[:, 0]).sum(axis=1)
+    depths = projected[..., 2]
+    is_seen = (depths.max(axis=1, initial=0) >= NEAR_CLIP) & (np.abs(determinant) >= 1e-9)
+    # A triangle that reaches behind the camera may cover any row.
+    rows = projected[..., 1] / np.maximum(depths, NEAR_CLIP)
+    rows[depths.min(axis=1, initial=np.inf) < NEAR_CLIP] = (0, 0, len(heights))
+    row_spans = np.clip(np.sort(rows[is_seen])[:, ::2] + (0, 1), 0, len(heights)).astype(np.int64)
+    weights = edges[is_seen] / determinant[is_seen, None, None]
+    _keep_highest(heights, weights, np.ascontiguousarray(row_spans), corners[is_seen, :, 2].copy())
 
 
 @kernel

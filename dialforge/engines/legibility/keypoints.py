@@ -21,18 +21,19 @@ def find_hidden_points(
     spec: Spec, scene: LitScene, sights: Sequence[PointerSight], faint_patches: Sequence[Patch]
 ) -> HiddenPoints:
     """Find the points that are behind something, or lost in glare, darkness or blur. A pointer hides nothing."""
-    _, on_face = marks_of(spec.style)
-    marks = np.column_stack([on_face, np.full(len(on_face), _MARK_HEIGHT)])
+    of_dials = [marks_of(spec.style, number)[1] for number in range(len(spec.style.dials))]
+    ends = np.cumsum([len(on_face) for on_face in of_dials])
+    marks = np.column_stack([np.concatenate(of_dials), np.full(ends[-1], _MARK_HEIGHT)])
     pivots = [(*indicator.pivot, indicator.pointer.height) for indicator in spec.indicators]
-    is_covered = _are_covered(np.vstack([marks, *pivots]), scene)
-    is_hidden_mark = is_covered[: len(marks)]
+    *hidden_marks, hidden_pivots = np.split(_are_covered(np.vstack([marks, *pivots]), scene), ends)
     for patch in faint_patches:
-        if patch.kind == "marks" and patch.dial == 0:
-            is_hidden_mark |= np.hypot(marks[:, 0] - patch.x, marks[:, 1] - patch.y) <= 0.55 * patch.width
+        if patch.kind == "marks":
+            x, y = of_dials[patch.dial].T
+            hidden_marks[patch.dial] |= np.hypot(x - patch.x, y - patch.y) <= 0.55 * patch.width
     return HiddenPoints(
-        pivots=is_covered[len(marks) :].tolist(),
+        pivots=hidden_pivots.tolist(),
         tips=[not sight.tip_shows for sight in sights],
-        ticks=is_hidden_mark.tolist(),
+        ticks=[of_dial.tolist() for of_dial in hidden_marks],
     )
 
 

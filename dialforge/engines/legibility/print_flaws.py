@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialforge.art.colors import BLUE_WEIGHT, GREEN_WEIGHT, RED_WEIGHT
-from dialforge.art.patch import TEXT_MARGIN, Patch
+from dialforge.art.patch import TEXT_MARGIN, Patch, corners_of
 from dialforge.common.arrays import Array, kernel
 from dialforge.engines.light import BLUE_SHARE, GREEN_SHARE, LUMINANCE, RED_SHARE
 from dialforge.engines.traced.lit_scene import LitScene
@@ -23,7 +23,6 @@ _LEAST_DETAIL_PX = 2.5  # across a character, or from one mark to the next
 _LEAST_TEXT_PX = 4.8
 _MOST_HIDDEN = 0.3
 _MOST_OVERLAPPED = 0.3
-_CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 # This takes a quad's corners to its middle, and to the mean of its sides that run right and of those that run up.
 _TO_MIDDLE_AND_SIDES = np.array([(0.25, 0.25, 0.25, 0.25), (-0.5, 0.5, 0.5, -0.5), (-0.5, -0.5, 0.5, 0.5)])
 
@@ -42,12 +41,12 @@ class _Measures(NamedTuple):
 _WIDTH, _HEIGHT, _HIDDEN_SHARE, _OVERLAPPED_SHARE, _SLOPE, _CORRELATION = range(6)  # those fields, in a table
 
 
-def find_flaws(spec: Spec, scene: LitScene, image: Array) -> list[Flaw]:
-    """Return the flaw of each patch of a scene's artwork."""
+def find_flaws(spec: Spec, scene: LitScene, image: Array) -> tuple[list[Flaw], list[float]]:
+    """Return the flaw of each patch of a scene's artwork, and the share of each one's ink that nothing covers."""
     patches = scene.artwork.patches
     ground = 255 * float(LUMINANCE @ spec.style.face.ground)
     ink = 255 * float(LUMINANCE @ spec.style.face.ink)
-    quads = scene.camera.project_face(_corners_of(patches))
+    quads = scene.camera.project_face(corners_of(patches))
     table = np.zeros((len(quads), len(_Measures._fields)))
     _measure_quads(
         table,
@@ -62,19 +61,12 @@ def find_flaws(spec: Spec, scene: LitScene, image: Array) -> list[Flaw]:
         ground,
     )
     blur_px = spec.appearance.blur.radius_px(spec.size)
-    return [
+    flaws = [
         _flaw_of(patch, _Measures(*row), abs(ink - ground), blur_px)
         for patch, row in zip(patches, table.tolist(), strict=True)
     ]
-
-
-def _corners_of(patches: list[Patch]) -> Array:
-    """Return the four corners of each patch on the face."""
-    boxes = np.array([(patch.x, patch.y, patch.width, patch.height, patch.turn_deg) for patch in patches])
-    x, y, width, height, turn_deg = boxes.reshape(-1, 5).T[..., None]
-    across, up = _CORNERS[:, 0] * width, _CORNERS[:, 1] * height
-    cos, sin = np.cos(np.radians(turn_deg)), np.sin(np.radians(turn_deg))
-    return np.stack([x + across * cos + up * sin, y + up * cos - across * sin], axis=-1)
+    uncovered = np.clip(1 - table[:, _HIDDEN_SHARE] - table[:, _OVERLAPPED_SHARE], 0, 1)
+    return flaws, uncovered.round(3).tolist()
 
 
 def _flaw_of(patch: Patch, measures: _Measures, print_contrast: float, blur_px: float) -> Flaw:

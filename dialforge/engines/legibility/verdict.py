@@ -17,27 +17,29 @@ _LEAST_RADIUS_PX = 10  # on a smaller dial, a minute moves the hand's tip by les
 
 def judge(spec: Spec, scene: LitScene, image: Array) -> Verdict:
     """Return how much of each pointer shows in a picture, and the first reason why it cannot be read, if any."""
-    if spec.status != "ok":
+    if spec.status == "no_dial":
         return Verdict((), None)
     # The probes along a pointer stop just short of its tip, which is too fine to judge by its contrast.
     sights = [
         sight._replace(tip_shows=False, is_hidden=True) if is_covered else sight
         for sight, is_covered in zip(look_at_pointers(spec, scene, image), covered_tips(spec, scene), strict=True)
     ]
-    visibilities = tuple(sight.visibility for sight in sights)
-    if fault := _pointer_fault(spec, sights, quantity=0):
-        return Verdict(visibilities, fault)
-    if scene.camera.dial_radius_px < _LEAST_RADIUS_PX:
-        return Verdict(visibilities, "dial too small")
-    flaws = list(zip(scene.artwork.patches, find_flaws(spec, scene, image), strict=True))
-    fault = _print_fault(spec, flaws, quantity=0) if spec.style.scale else _hour_ring_fault(spec, flaws)
-    faint_patches = [patch for patch, flaw in flaws if flaw == FAINT]
-    others_are_readable = tuple(
-        not (_pointer_fault(spec, sights, quantity) or _print_fault(spec, flaws, quantity))
-        for quantity in range(1, len(spec.states))
-    )
-    hidden = find_hidden_points(spec, scene, sights, faint_patches)
-    return Verdict(visibilities, fault, hidden, flaws, others_are_readable)
+    found, uncovered = find_flaws(spec, scene, image)
+    flaws = list(zip(scene.artwork.patches, found, strict=True))
+    hidden = find_hidden_points(spec, scene, sights, [patch for patch, flaw in flaws if flaw == FAINT])
+    seen = Verdict(tuple(sight.visibility for sight in sights), None, hidden, flaws, uncovered)
+    if spec.status != "ok":
+        return seen
+
+    def fault_of(quantity: int) -> str | None:
+        if fault := _pointer_fault(spec, sights, quantity):
+            return fault
+        if scene.camera.dial_radius_px < _LEAST_RADIUS_PX:
+            return "dial too small"
+        return _print_fault(spec, flaws, quantity) if spec.style.scale else _hour_ring_fault(spec, flaws)
+
+    fault, *others = map(fault_of, range(len(spec.states)))
+    return seen._replace(fault=fault, others_are_readable=tuple(not other for other in others))
 
 
 def _pointer_fault(spec: Spec, sights: list[PointerSight], quantity: int) -> str | None:

@@ -18,6 +18,7 @@ from dialforge.engines.traced.canvases import SceneCanvas
 from dialforge.engines.traced.exposure import expose
 from dialforge.engines.traced.lens_view import LensView
 from dialforge.engines.traced.lit_scene import LitScene
+from dialforge.engines.traced.part_mask import part_mask
 from dialforge.spec.spec import Spec
 
 
@@ -44,19 +45,20 @@ class TracedEngine(Engine):
         occlusion = scene.hidden_share()
         box = scene.camera.box_of(spec.style.housing)
         check = partial(judge, spec, scene)
+        mask_through = partial(part_mask, spec, scene, scene.hidden)
         if spec.appearance.lens is None:
             projection = Projection(scene.camera.matrix)
-            mask = partial(_as_mask, scene.pointers)
-            return Frame(
-                spec, pixels, projection, box, check(pixels), occlusion, recheck=check, pointer_mask=mask
-            ), None
+            frame = Frame(spec, pixels, projection, box, check(pixels), occlusion)
+            frame = replace(frame, recheck=check, pointer_mask=partial(_as_mask, scene.pointers))
+            return replace(frame, part_mask=partial(mask_through, projection, None)), None
 
         # The lens only ever enlarges, so the picture is judged before it. What it cuts off counts as hidden.
         view = LensView.of(spec.appearance.lens, spec.size, box)
         if not view.holds(box):
             scene.hide(view.left_out())
         projection, box = view.carry_labels(scene.camera, spec.style.housing)
-        return Frame(spec, pixels, projection, box, check(pixels), occlusion), view
+        mask = partial(mask_through, projection, view)
+        return Frame(spec, pixels, projection, box, check(pixels), occlusion, part_mask=mask), view
 
 
 def _through_lens(frame: Frame, view: LensView | None) -> Frame:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from dialforge.common.errors import InputError
+from dialforge.config.recipe.keys import Recipe
 from dialforge.engines.engine import Engine
 from dialforge.engines.frame import Frame
 from dialforge.sampling.row_plan import RowPlan
@@ -32,7 +33,7 @@ def readable_frames(
         for index, specs in pending.items():
             if on_attempt:
                 on_attempt(index, attempt)
-            outcome = _render_all(specs, engine, plan.recipe.keeps_unreadable)
+            outcome = _render_all(specs, engine, plan.recipe)
             if isinstance(outcome, str):
                 faults[outcome] += 1
                 faults_so_far[index].append(outcome)
@@ -59,14 +60,14 @@ def _notes_on_attempt(plan: RowPlan, index: int, attempt: int) -> dict[str, obje
     return notes
 
 
-def _render_all(specs: tuple[Spec, ...], engine: Engine, keeps_unreadable: bool) -> list[Frame] | str:
+def _render_all(specs: tuple[Spec, ...], engine: Engine, recipe: Recipe) -> list[Frame] | str:
     """Return the packed Frame of each Spec, or else the first reason why one cannot be read."""
     frames = []
     for spec in specs:
-        frame = engine.render(spec) if keeps_unreadable else engine.render_if_readable(spec)
+        frame = engine.render(spec) if recipe.keeps_unreadable else engine.render_if_readable(spec)
         if isinstance(frame, str):
             return frame
-        frames.append(frame.packed())
+        frames.append(frame.packed(recipe.has_masks))
         # The next picture can then reuse this one's memory, which is still in the processor's cache.
         del frame
     return frames

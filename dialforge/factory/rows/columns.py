@@ -25,6 +25,7 @@ def sample_row(
     view = view_of(frame)
     light_severity = illum_severity(spec.appearance)
     suffix = "png" if spec.appearance.sensor.jpeg_quality is None else "jpg"
+    file_stem = row_id.replace("/", "-")
     fault = frame.verdict.fault
     if fault:
         extra["fault"] = fault
@@ -34,7 +35,8 @@ def sample_row(
         extra["wrong_answer"] = question.mistake
     row: Row = {
         "id": row_id,
-        "image": {"bytes": frame.encode(), "path": f"{row_id.replace('/', '-')}.{suffix}"},
+        "image": {"bytes": frame.encode(), "path": f"{file_stem}.{suffix}"},
+        "mask": frame.mask_file and {"bytes": frame.mask_file, "path": f"{file_stem}-mask.png"},
         "width": spec.size[0],
         "height": spec.size[1],
         "status": spec.status,

@@ -6,11 +6,14 @@ import numpy as np
 
 from dialforge.dataset.schema import Row
 from dialforge.engines.frame import Frame
-from dialforge.engines.geometry.marks import marks_of
+from dialforge.engines.geometry.marks import marks_of, window_of
+from dialforge.factory.rows.texts import texts_of
 from dialforge.spec.style import StraightRole
 
 _STRAIGHT_ROLES = get_args(StraightRole)
-_CORNERS = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])  # clockwise from the top left
+# The columns `pointers` and `ticks` have only these of the keys that `objects` has.
+_POINTER_KEYS = ("role", "angle_deg", "pivot", "tip", "visibility")
+_TICK_KEYS = ("value", "angle_deg", "point", "labelled")
 
 
 def geometry_columns(frame: Frame) -> Row:
@@ -21,12 +24,8 @@ def geometry_columns(frame: Frame) -> Row:
     asked = [number for number, pointer in enumerate(style.pointers) if pointer.quantity == 0]
     # The finest dial's come last, however they are stacked.
     asked.sort(key=lambda number: -style.pointers[number].dial)
-    hidden = frame.verdict.hidden
-    if hidden:
-        hidden = hidden._replace(
-            pivots=[hidden.pivots[number] for number in asked], tips=[hidden.tips[number] for number in asked]
-        )
     instrument = {
+        "instrument": style.instrument,
         "family": style.family,
         "bbox": list(frame.box),
         "asked": True,
@@ -34,19 +33,19 @@ def geometry_columns(frame: Frame) -> Row:
         "dials": _dials(frame),
         "pointers": pointers,
         "ticks": [tick for of_dial in ticks for tick in of_dial],
+        "texts": texts_of(frame),
+    }
+    hidden = {
+        "pivots": [pointers[number]["pivot_hidden"] for number in asked],
+        "tips": [pointers[number]["tip_hidden"] for number in asked],
+        "ticks": [tick["hidden"] for tick in ticks[0]],
     }
     return {
-        "pointers": [_without_dial(pointers[number]) for number in asked],
-        "ticks": list(map(_without_dial, ticks[0])),
-        "hidden": hidden._asdict() if hidden else None,
+        "pointers": [{name: pointers[number][name] for name in _POINTER_KEYS} for number in asked],
+        "ticks": [{name: tick[name] for name in _TICK_KEYS} for tick in ticks[0]],
+        "hidden": hidden if frame.verdict.hidden and frame.spec.status == "ok" else None,
         "objects": [instrument],
     }
-
-
-def _without_dial(labels: Row) -> Row:
-    copy = labels.copy()
-    del copy["dial"]
-    return copy
 
 
 def _quantities(frame: Frame) -> list[Row]:
@@ -80,7 +79,7 @@ def _dials(frame: Frame) -> list[Row]:
     rows = []
     for dial, quantity, shown, centre in zip(style.dials, owners, spec.shown, centres, strict=True):
         path = dial.scale.path if dial.scale else "arc"
-        window = dial.centre + _CORNERS * dial.window if path == "drum" else None
+        window = window_of(dial)
         rows.append(
             {
                 "quantity": quantity,
@@ -95,8 +94,9 @@ def _dials(frame: Frame) -> list[Row]:
 
 def _pointers(frame: Frame) -> list[Row]:
     style = frame.spec.style
+    hidden = frame.verdict.hidden
     rows = []
-    for indicator, visibility in zip(frame.spec.indicators, frame.verdict.visibilities, strict=True):
+    for number, indicator in enumerate(frame.spec.indicators):
         pointer = indicator.pointer
         pivot, tip = frame.projection.pivot_and_tip(indicator).round(3).tolist()
         rows.append(
@@ -106,7 +106,9 @@ def _pointers(frame: Frame) -> list[Row]:
                 "angle_deg": None if pointer.role in _STRAIGHT_ROLES else indicator.angle_deg,
                 "pivot": pivot,
                 "tip": tip,
-                "visibility": visibility,
+                "visibility": frame.verdict.visibilities[number],
+                "pivot_hidden": hidden.pivots[number] if hidden else None,
+                "tip_hidden": hidden.tips[number] if hidden else None,
             }
         )
     return rows
@@ -118,7 +120,15 @@ def _ticks(frame: Frame, number: int) -> list[Row]:
     has_angles = not scale or scale.path == "arc"
     ticks, on_face = marks_of(style, number)
     points = frame.projection.project(on_face).round(3).tolist() if ticks else []
+    are_hidden = frame.verdict.hidden.ticks[number] if frame.verdict.hidden else [None] * len(ticks)
     return [
-        {"dial": number, "value": value, "angle_deg": angle if has_angles else None, "point": at, "labelled": labelled}
-        for (value, angle, labelled), at in zip(ticks, points, strict=True)
+        {
+            "dial": number,
+            "value": value,
+            "angle_deg": angle if has_angles else None,
+            "point": point,
+            "labelled": labelled,
+            "hidden": is_hidden,
+        }
+        for (value, angle, labelled), point, is_hidden in zip(ticks, points, are_hidden, strict=True)
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from dialforge.config.catalog.catalog import Catalog
 from dialforge.config.recipe.keys import Recipe
-from dialforge.dataset.schema import Row, schema_of, sweep_schema
+from dialforge.dataset.schema import IMAGE_COLUMNS, Row, schema_of, sweep_schema
 from dialforge.engines.engine import Engine
 from dialforge.engines.frame import Frame
 from dialforge.factory.rows.attempts import readable_frames
@@ -49,7 +49,7 @@ class RowSource(RowPlan):
             row: Row = {"id": row_id, "kind": self.kind}
             for role, frame, question in zip(ROLES[self.kind], frames, questions, strict=True):
                 row[role] = sample_row(frame, f"{row_id}/{role}", self.recipe, wording, question)
-                row[f"{role}_image"] = row[role].pop("image")
+                row |= {f"{role}_{column}": row[role].pop(column) for column in IMAGE_COLUMNS}
             if "negative" in row:
                 row |= _relation(self.pairs, index, anchor=frames[0])
             return row

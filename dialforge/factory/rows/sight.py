@@ -26,9 +26,7 @@ def sight_of(frame: Frame) -> Sight:
 
     # Print that the engine has not looked at is unclear too.
     flaws = [(patch, flaw) for patch, flaw in frame.verdict.print_flaws if patch.dial == 0]
-    texts = [
-        (patch, not flaw and not _is_under_a_pointer(patch, spec)) for patch, flaw in flaws if patch.kind != "marks"
-    ]
+    texts = [(patch, not flaw and not _is_under_a_pointer(patch, spec)) for patch, flaw in flaws if patch.text]
     clear_values = {patch.value for patch, is_clear in texts if is_clear and patch.kind == "numeral"}
     units = [is_clear for patch, is_clear in texts if patch.kind == "unit"]
     return sight._replace(
@@ -60,7 +58,7 @@ def _unclear_marks(frame: Frame) -> set[float]:
     if not (hidden and stretches):
         return {tick.value for tick in ticks}
     unclear = set()
-    for tick, is_hidden in zip(ticks, hidden.ticks, strict=True):
+    for tick, is_hidden in zip(ticks, hidden.ticks[0], strict=True):
         _, flaw = min(stretches, key=lambda stretch: abs(stretch[0] - tick.value))
         if is_hidden or flaw:
             unclear.add(tick.value)

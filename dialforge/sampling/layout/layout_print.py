@@ -39,9 +39,9 @@ class PrintSampler:
         for place, ((model, scale, *_), dial) in enumerate(zip(quantity.dials, dials, strict=True)):
             if model.caption:
                 # One caption must be legible, since it tells what all of the dials count.
-                is_needed = place == 0 and not quantity.model.test
+                counts = not quantity.model.test
                 caption = self._caption(face, model.caption, scale, dial, model.caption_at)
-                legends.append(replace(caption, is_unit=is_needed, dial=first + place))
+                legends.append(replace(caption, is_unit=counts and place == 0, is_caption=counts, dial=first + place))
             legends += self._letters(face, model.letters, dial)
             if self._stream.chance(model.rose):
                 ornaments += self._rose(face, dial)

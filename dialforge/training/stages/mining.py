@@ -176,7 +176,7 @@ class MiningStage(DataStage):
 
     def _pairs(self, blocks: list[RowBlock], replies: Mapping[int, list[str]], counts: _PairCounts) -> Iterator[Row]:
         """Yield the rows of the new dataset, and count them in `counts`."""
-        columns = [name for name, _ in SAMPLE_FIELDS]
+        columns = [name for name, _ in SAMPLE_FIELDS if name != "mask"]
         for number, block in enumerate(blocks):
             texts = replies.get(number, [""] * block.size)
             for sample, reply in zip(block.all_samples(columns), texts, strict=True):

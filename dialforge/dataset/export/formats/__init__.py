@@ -13,5 +13,8 @@ EXPORT_FORMATS = {
     "jsonl": "jsonl:JsonLinesFormat",
     "imagefolder": "imagefolder:ImageFolderFormat",
     "coco": "coco:CocoFormat",
+    "yolo": "yolo:YoloFormat",
+    "yolo-pose": "yolo:YoloPoseFormat",
+    "yolo-seg": "yolo:YoloSegmentFormat",
     "webdataset": "webdataset:WebDatasetFormat",
 }

@@ -1,25 +1,29 @@
-"""Export COCO boxes and keypoints."""
+"""Export COCO boxes and keypoints, with any masks, and on request the texts."""
 
 import shutil
 import tempfile
-from typing import get_args
+from collections.abc import Iterator, Sequence
+from itertools import count
 
-from dialforge.dataset.dataset_reader import is_readable
+import cv2
+import numpy as np
+
+from dialforge.dataset.export.instances import (
+    ABSENT,
+    KEYPOINTS,
+    PART_CLASSES,
+    Instance,
+    Region,
+    instances_in,
+    regions_in,
+)
 from dialforge.dataset.export.interface import ExportFormat, ExportJob
 from dialforge.dataset.export.writers import ImageFiles, as_json
 from dialforge.dataset.schema import Row
-from dialforge.engines.frame import LEAST_VISIBILITY
-from dialforge.spec.style import StraightRole
 
-# Each instrument is a category, numbered from 1 in this order.
-_KEYPOINTS = {
-    "clock": ["pivot", "hour_tip", "minute_tip", "second_tip"],
-    "gauge": ["pivot", "needle_tip", "scale_min", "scale_max"],
-}
-_CATEGORIES = [
-    {"id": number, "name": name, "supercategory": "dial", "keypoints": points, "skeleton": [[1, 2], [1, 3], [1, 4]]}
-    for number, (name, points) in enumerate(_KEYPOINTS.items(), 1)
-]
+_TEXT = "text"
+_CATEGORY_IDS = {name: number for number, name in enumerate([*KEYPOINTS, *PART_CLASSES, _TEXT], 1)}
+_SKELETON = [[1, 2], [1, 3], [1, 4]]
 _ATTRIBUTES = (
     "value",
     "prompt",
@@ -36,13 +40,14 @@ _ATTRIBUTES = (
     "series_id",
     "levels",
 )
-_ABSENT, _HIDDEN, _VISIBLE = range(3)  # COCO's flags for a keypoint
+_TEXT_ATTRIBUTES = ("text", "role", "value", "visibility", "legible")
 
 
 class CocoFormat(ExportFormat):
     """Image files, and a JSON file of annotations for each split."""
 
     needs_geometry = True
+    holds_texts = True
 
     def write(self, job: ExportJob) -> str:
         (job.staging / "annotations").mkdir()
@@ -52,14 +57,25 @@ class CocoFormat(ExportFormat):
         return f"File names start from `images/`.\n\n```python\npycocotools.coco.COCO({str(path)!r})\n```"
 
 
+def _categories(job: ExportJob) -> list[Row]:
+    instruments: list[Row] = [
+        {"id": _CATEGORY_IDS[name], "name": name, "supercategory": "dial", "keypoints": points, "skeleton": _SKELETON}
+        for name, points in KEYPOINTS.items()
+    ]
+    further = [*(PART_CLASSES if job.dataset.manifest.has_masks else ()), *([_TEXT] if job.with_texts else ())]
+    return instruments + [{"id": _CATEGORY_IDS[name], "name": name, "supercategory": "part"} for name in further]
+
+
 def _write_split(job: ExportJob, split: str) -> None:
     images = ImageFiles(job.staging / "images", split)
+    # The instrument that is asked has its picture's id, so other annotations count on from the last picture's.
+    further_ids = count(job.dataset.manifest.rows * max(1, len(job.dataset.roles)) + 1)
     # COCO keeps images and annotations in two lists. To keep memory flat, the second waits in a file.
     with (
         (job.staging / "annotations" / f"{split}.json").open("w", encoding="utf-8") as file,
         tempfile.TemporaryFile("w+", encoding="utf-8", dir=job.staging) as annotations,
     ):
-        file.write(f'{{"info": {{}}, "licenses": [], "categories": {as_json(_CATEGORIES)},\n"images": [')
+        file.write(f'{{"info": {{}}, "licenses": [], "categories": {as_json(_categories(job))},\n"images": [')
         for number, sample in enumerate(job.samples(split), 1):
             image = {
                 "id": number,
@@ -68,61 +84,72 @@ def _write_split(job: ExportJob, split: str) -> None:
                 "height": sample["height"],
             }
             file.write((",\n" if number > 1 else "\n") + as_json(image))
-            if sample["bbox"]:
-                annotations.write((",\n" if annotations.tell() else "\n") + as_json(_annotation(sample, number)))
+            for annotation in _annotations(sample, number, further_ids, job.with_texts):
+                annotations.write((",\n" if annotations.tell() else "\n") + as_json(annotation))
         file.write('],\n"annotations": [')
         annotations.seek(0)
         shutil.copyfileobj(annotations, file)
         file.write("]}\n")
 
 
-def _annotation(sample: Row, number: int) -> Row:
-    limits = (sample["width"], sample["height"], sample["width"], sample["height"])
-    left, top, right, bottom = (
-        round(min(max(edge, 0), limit), 2) for edge, limit in zip(sample["bbox"], limits, strict=True)
-    )
-    keypoints = _keypoints(sample)
+def _annotations(sample: Row, image_id: int, further_ids: Iterator[int], with_texts: bool) -> Iterator[Row]:
+    """Yield the annotation of each instrument, and after it those of its parts and texts."""
+    instances = instances_in(sample)
+    regions = regions_in(sample, instances) if sample.get("mask") else None
+    for instance in instances:
+        own_id = image_id if instance.is_asked else next(further_ids)
+        annotation = _of_instrument(sample, instance)
+        children = []
+        if regions:
+            whole, parts = next(regions)
+            annotation |= _segmentation(whole)
+            children += map(_of_part, parts)
+        if with_texts:
+            children += (_of_text(text, sample) for text in instance.labels.get("texts") or () if text["visibility"])
+        yield {"id": own_id, "image_id": image_id} | annotation
+        for child in children:
+            yield {"id": next(further_ids), "image_id": image_id, "parent_id": own_id} | child
+
+
+def _boxed(class_name: str, box: Sequence[float]) -> Row:
+    """Return what every annotation has, given its left, top, right and bottom."""
+    left, top, right, bottom = (round(edge, 2) for edge in box)
     return {
-        "id": number,
-        "image_id": number,
-        "category_id": list(_KEYPOINTS).index(sample["instrument"]) + 1,
+        "category_id": _CATEGORY_IDS[class_name],
         "bbox": [left, top, round(right - left, 2), round(bottom - top, 2)],
         "area": round((right - left) * (bottom - top), 2),
         "iscrowd": 0,
-        "keypoints": [value for keypoint in keypoints for value in keypoint],
-        "num_keypoints": sum(flag != _ABSENT for _, _, flag in keypoints),
-        "attributes": {"sample_id": sample["id"]} | {name: sample[name] for name in _ATTRIBUTES if name in sample},
     }
 
 
-def _keypoints(sample: Row) -> list[tuple[float, float, int]]:
-    """Return x, y and the flag of each of the category's keypoints."""
-    hidden = sample.get("hidden") or _possibly_hidden(sample)
-    known = {}
-    # A meter that has only drums has no marks.
-    if sample["ticks"]:
-        known["scale_min"] = (sample["ticks"][0]["point"], hidden["ticks"][0])
-        known["scale_max"] = (sample["ticks"][-1]["point"], hidden["ticks"][-1])
-    for index, pointer in enumerate(sample["pointers"]):
-        role = "needle" if pointer["role"] in get_args(StraightRole) else pointer["role"]
-        known[f"{role}_tip"] = (pointer["tip"], hidden["tips"][index])
-        # Of several needles, the last is on the finest dial, as the marks are.
-        if role == "needle" or (role in ("hour", "minute", "second") and "pivot" not in known):
-            known["pivot"] = (pointer["pivot"], hidden["pivots"][index])
-    in_frame = {
-        name: (x, y, _HIDDEN if is_hidden else _VISIBLE)
-        for name, ((x, y), is_hidden) in known.items()
-        if 0 <= x <= sample["width"] and 0 <= y <= sample["height"]
+def _of_instrument(sample: Row, instance: Instance) -> Row:
+    if instance.is_asked:
+        attributes = {name: sample[name] for name in _ATTRIBUTES if name in sample}
+    else:
+        attributes = {"family": instance.labels["family"]} | instance.labels["quantities"][0]
+    return _boxed(instance.instrument, instance.box) | {
+        "keypoints": [value for keypoint in instance.keypoints for value in keypoint],
+        "num_keypoints": sum(flag != ABSENT for _, _, flag in instance.keypoints),
+        "attributes": {"sample_id": sample["id"]} | attributes | {"asked": instance.is_asked},
     }
-    return [in_frame.get(name, (0, 0, _ABSENT)) for name in _KEYPOINTS[sample["instrument"]]]
 
 
-def _possibly_hidden(sample: Row) -> dict[str, list[bool]]:
-    """Stand in for the column `hidden` where a row lacks it. A point that the row cannot vouch for counts as hidden."""
-    is_in_doubt = sample["status"] != "ok" or not is_readable(sample) or sample["appearance"]["occlusion"] > 0
-    least_visibility = 1 if is_in_doubt else LEAST_VISIBILITY
-    return {
-        "pivots": [is_in_doubt for _ in sample["pointers"]],
-        "tips": [pointer["visibility"] < least_visibility for pointer in sample["pointers"]],
-        "ticks": [is_in_doubt for _ in sample["ticks"]],
-    }
+def _of_part(region: Region) -> Row:
+    left, top, width, height = cv2.boundingRect(region.pixels.view(np.uint8))
+    box = (left, top, left + width, top + height)
+    return _boxed(region.class_name, box) | _segmentation(region) | {"attributes": {"place": region.place}}
+
+
+def _of_text(text: Row, sample: Row) -> Row:
+    corners = np.clip(text["quad"], 0, (sample["width"], sample["height"]))
+    box = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
+    attributes = {name: text[name] for name in _TEXT_ATTRIBUTES}
+    return _boxed(_TEXT, box) | {"segmentation": [np.ravel(text["quad"]).tolist()], "attributes": attributes}
+
+
+def _segmentation(region: Region) -> Row:
+    """Return a region's area, and the lengths of its runs down the columns, starting with a run outside it."""
+    pixels = region.pixels.ravel(order="F")
+    changes = np.flatnonzero(np.diff(pixels, prepend=False))
+    runs = np.diff(changes, prepend=0, append=len(pixels)).tolist()
+    return {"segmentation": {"size": list(region.pixels.shape), "counts": runs}, "area": int(pixels.sum())}

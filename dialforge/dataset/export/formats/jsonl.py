@@ -9,11 +9,13 @@ class JsonLinesFormat(ExportFormat):
     """One line for each row, with every column, and with the paths of image files in place of images."""
 
     def write(self, job: ExportJob) -> str:
-        path_keys = [f"{role}_image_path" for role in job.dataset.roles] or ["image_path"]
+        prefixes = [f"{role}_" for role in job.dataset.roles] or [""]
         for split in job.dataset.splits:
             images = ImageFiles(job.staging, f"images/{split}")
             with json_lines(job.staging / f"{split}.jsonl") as write_line:
                 for row in job.rows(split):
-                    paths = [images.save(sample) for sample in samples_in(row)]
-                    write_line(dict(zip(path_keys, paths, strict=True)) | without_images(row))
-        return f"One line a row, in `<split>.jsonl`. Paths in `{'`, `'.join(path_keys)}` start from this folder."
+                    saved = zip(prefixes, map(images.save_with_mask, samples_in(row)), strict=True)
+                    paths = {f"{prefix}{column}_path": path for prefix, own in saved for column, path in own.items()}
+                    write_line(paths | without_images(row))
+        path_keys = "`, `".join(f"{prefix}image_path" for prefix in prefixes)
+        return f"One line a row, in `<split>.jsonl`. Paths in `{path_keys}` start from this folder."

@@ -25,6 +25,8 @@ class WebDatasetFormat(ExportFormat):
                         key = file_stem(row["id"])
                         for prefix, sample in zip(prefixes, samples_in(row), strict=True):
                             _add_file(archive, f"{key}.{prefix}{image_suffix(sample)}", sample["image"]["bytes"])
+                            if sample.get("mask"):
+                                _add_file(archive, f"{key}.{prefix}mask.png", sample["mask"]["bytes"])
                         _add_file(archive, f"{key}.json", as_json(without_images(row)).encode())
         pattern = f"{job.training_split}-*.tar"
         archives = f"sorted(map(str, Path({str(job.destination)!r}).glob({pattern!r})))"
