@@ -11,7 +11,7 @@ from dialforge.spec.quantity import Dial
 from dialforge.spec.style import Style
 
 _CORNERS = np.array([(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)])  # clockwise from the top left
-_POINTS_ALONG_A_BAND = 65
+_SHARES_OF_A_BAND = np.linspace(0, 1, 49)  # where its outline has corners
 
 
 def marks_of(style: Style, number: int = 0) -> tuple[tuple[Tick, ...], Array]:
@@ -52,7 +52,7 @@ def scale_outlines(style: Style, dial: Dial) -> list[Array]:
 
 def _band(face: Face, scale: Scale | None, side: int) -> Array:
     """Return an outline that runs along one end of a scale's major marks, and back along the other."""
-    shares = np.linspace(0, 1, _POINTS_ALONG_A_BAND)
+    shares = _SHARES_OF_A_BAND
     if scale and scale.path == "line":
         first, last = np.array([scale.place_on_line(value) for value in (scale.minimum, scale.maximum)])
         line = first + shares[:, None] * (last - first)

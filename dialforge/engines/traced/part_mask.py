@@ -26,12 +26,10 @@ _FRACTION_BITS = 4
 # Until the end, a pixel is one number: its part, and above that its place.
 _PLACE_SHIFT = 8
 _FACE = int(Part.FACE)
-_EMPTY_PICTURE = np.zeros((1, 1), np.uint8)
+_ZERO, _ONE = np.float32(0), np.float32(1)
 
 
-def part_mask(
-    spec: Spec, scene: LitScene, obstacles: Array | None, projection: Projection, view: LensView | None
-) -> Array:
+def part_mask(spec: Spec, scene: LitScene, obstacles: Array, projection: Projection, view: LensView | None) -> Array:
     """Return the mask of a picture. `obstacles` is 1 where something that was not traced hides it, before the lens."""
     width, height = spec.size
     mask = np.zeros((height, width, 3), np.uint8)
@@ -44,11 +42,11 @@ def part_mask(
         solids = _solids_seen_by(solids_camera, spec.scene)
     _fill_mask(
         mask,
-        view.to_plain if view else np.eye(3),
-        np.array(projection.distortion or (0.0, 0.0, 0.0)),
-        _EMPTY_PICTURE if obstacles is None else obstacles,
+        (view.to_plain if view else np.eye(3)).astype(np.float32),
+        np.array(projection.distortion or (0, 0, 0), np.float32),
+        obstacles,
         solids,
-        pixel_map(scene.camera, solids_camera),
+        pixel_map(scene.camera, solids_camera).astype(np.float32),
         _printed_parts(spec.style, projection, spec.size),
         *_moving_parts(scene.movement, projection, spec.size, spec.appearance.is_mirrored),
         scene.relief.height,
@@ -124,32 +122,48 @@ def _fill_mask(
     to_relief: Array,
 ) -> None:
     """Follow each pixel back through the lens, and find what lies in front there."""
-    strength, middle_x, middle_y = distortion[0], distortion[1], distortion[2]
-    for row in range(mask.shape[0]):
-        for column in range(mask.shape[1]):
-            across, down = column + 0.5 - middle_x, row + 0.5 - middle_y
-            shrink = 1 / (1 + strength * (across * across + down * down))
-            across, down = across * shrink + middle_x, down * shrink + middle_y
-            depth = to_plain[2, 0] * across + to_plain[2, 1] * down + to_plain[2, 2]
-            x = (to_plain[0, 0] * across + to_plain[0, 1] * down + to_plain[0, 2]) / depth
-            y = (to_plain[1, 0] * across + to_plain[1, 1] * down + to_plain[1, 2]) / depth
-            if _nearest(obstacles, x, y):
-                continue
-            solids_x = to_solids[0, 0] * x + to_solids[0, 1] * y + to_solids[0, 2]
-            solids_y = to_solids[1, 0] * x + to_solids[1, 1] * y + to_solids[1, 2]
-            code = _nearest(solids, solids_x, solids_y)
+    rows, columns = printed.shape
+    xs, ys = np.empty(columns, np.float32), np.empty(columns, np.float32)
+    on_solids = np.empty(columns, np.uint32)
+    all_solids = solids.ravel()
+    for row in range(rows):
+        _trace_row(xs, ys, row, to_plain, distortion, rows)
+        _index_row(on_solids, xs, ys, to_solids, solids.shape[1], solids.shape[0])
+        for column in range(columns):
+            code = np.int64(all_solids[on_solids[column]])
             if code == _FACE:
                 code = printed[row, column]
             index = slot[row, column] - 1
-            is_moving = index >= 0 and moving[index] > 0
-            if is_moving and solid_height(relief, to_relief, x, y) <= moving_heights[index] * HEIGHT_LEVELS:
-                code = moving[index]
-            if code:
+            if index >= 0 and moving[index] > 0:
+                nearest_solid = solid_height(relief, to_relief, xs[column], ys[column])
+                if nearest_solid <= moving_heights[index] * HEIGHT_LEVELS:
+                    code = moving[index]
+            if code and not obstacles[int(ys[column]), int(xs[column])]:
                 mask[row, column, 0] = 1
                 mask[row, column, 1] = code & 0xFF
                 mask[row, column, 2] = code >> _PLACE_SHIFT
 
 
 @kernel
-def _nearest(picture: Array, x: float, y: float) -> int:
-    return int(picture[min(max(int(y), 0), picture.shape[0] - 1), min(max(int(x), 0), picture.shape[1] - 1)])
+def _trace_row(xs: Array, ys: Array, row: int, to_plain: Array, distortion: Array, rows: int) -> None:
+    """Find where each pixel of a row lies in the picture before the lens."""
+    strength, middle_x, middle_y = distortion[0], distortion[1], distortion[2]
+    (x_across, x_down, x_start), (y_across, y_down, y_start), (w_across, w_down, w_start) = to_plain
+    last_x, last_y = np.float32(len(xs) - 0.01), np.float32(rows - 0.01)
+    for column in range(len(xs)):
+        across, down = np.float32(column + 0.5) - middle_x, np.float32(row + 0.5) - middle_y
+        shrink = _ONE / (_ONE + strength * (across * across + down * down))
+        across, down = across * shrink + middle_x, down * shrink + middle_y
+        nearness = _ONE / (w_across * across + w_down * down + w_start)
+        xs[column] = min(max((x_across * across + x_down * down + x_start) * nearness, _ZERO), last_x)
+        ys[column] = min(max((y_across * across + y_down * down + y_start) * nearness, _ZERO), last_y)
+
+
+@kernel
+def _index_row(indices: Array, xs: Array, ys: Array, affine: Array, width: int, height: int) -> None:
+    """Find which pixel of another picture each point lies in, counting along its rows."""
+    (x_across, x_down, x_start), (y_across, y_down, y_start) = affine
+    for point in range(len(xs)):
+        column = np.int32(x_across * xs[point] + x_down * ys[point] + x_start)
+        row = np.int32(y_across * xs[point] + y_down * ys[point] + y_start)
+        indices[point] = min(max(row, 0), height - 1) * width + min(max(column, 0), width - 1)

@@ -45,7 +45,7 @@ class TracedEngine(Engine):
         occlusion = scene.hidden_share()
         box = scene.camera.box_of(spec.style.housing)
         check = partial(judge, spec, scene)
-        mask_through = partial(part_mask, spec, scene, scene.hidden)
+        mask_through = partial(part_mask, spec, scene, scene.hidden_pixels())
         if spec.appearance.lens is None:
             projection = Projection(scene.camera.matrix)
             frame = Frame(spec, pixels, projection, box, check(pixels), occlusion)
