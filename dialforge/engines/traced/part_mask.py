@@ -164,6 +164,6 @@ def _index_row(indices: Array, xs: Array, ys: Array, affine: Array, width: int, 
     """Find which pixel of another picture each point lies in, counting along its rows."""
     (x_across, x_down, x_start), (y_across, y_down, y_start) = affine
     for point in range(len(xs)):
-        column = np.int32(x_across * xs[point] + x_down * ys[point] + x_start)
-        row = np.int32(y_across * xs[point] + y_down * ys[point] + y_start)
+        column = int(x_across * xs[point] + x_down * ys[point] + x_start)
+        row = int(y_across * xs[point] + y_down * ys[point] + y_start)
         indices[point] = min(max(row, 0), height - 1) * width + min(max(column, 0), width - 1)

@@ -99,7 +99,7 @@ def _annotations(sample: Row, image_id: int, further_ids: Iterator[int], with_te
     for instance in instances:
         own_id = image_id if instance.is_asked else next(further_ids)
         annotation = _of_instrument(sample, instance)
-        children = []
+        children: list[Row] = []
         if regions:
             whole, parts = next(regions)
             annotation |= _segmentation(whole)
