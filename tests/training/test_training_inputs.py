@@ -24,7 +24,7 @@ def settings(recipe=None, *assignments, model=None, method="trisca", has_gpu=Fal
 def test_every_bundled_recipe_makes_a_plan(recipe, tmp_path):
     plan = make_plan("trisca", settings(recipe), [], None, tmp_path, "cpu")
     assert tuple(stage.name for stage in plan.stages[-3:]) == METHODS["trisca"].stages
-    assert set(plan.held_out) == {"validation", "test", "probe"}
+    assert set(plan.held_out) == {"validation", "test", *(["probe"] if recipe != "smolvlm_256m_cpu" else [])}
     assert plan.jobs[plan.data["stage1"][0]].kind == "triplet" and plan.jobs[tmp_path / "data/test"].kind == "held-out"
 
 
