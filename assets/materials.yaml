@@ -58,6 +58,39 @@ materials:
   siding: {colors: [dcdcd8, 8ea0b4, 6d452a, 9a3428, 44503c], pattern: planks, roughness: [0.5, 0.8], repeat: [3, 7]}
   slate: {colors: [4a4e54, 3c6a60, 7a4030], accents: 222426, pattern: brick, roughness: 0.6, repeat: [2.5, 4]}
 
+  # The things in whole scenes. A print is in the accent on the colour.
+  switchgear_paint: {colors: [c4c6c0, a8aeac, d4d0c0, 8e9a98, b4c0c4, dcdcd8], roughness: [0.3, 0.5]}
+  pipe_paint: {colors: [9a2018, 1f4f9a, 2c6a44, c8a020, 8d9498, b9bbb4, 24262a, dcdcd8, 6e747a], roughness: [0.3, 0.5]}
+  wheel_paint: {colors: [a81c14, a81c14, 1c4490, 1c1c1e, 24683c, d0a018], roughness: [0.3, 0.45]}
+  galvanised: {colors: [a4a8aa, 8c9092], roughness: [0.4, 0.55], metallic: 0.7}
+  rubber: {colors: [141414, 1c1c1c], roughness: [0.5, 0.75]}
+  cable_sheath: {colors: [8a8c8e, d8d8d0, 8a2018, 24408a, 6a4428, b8a820], roughness: [0.35, 0.5]}
+  signal_plastic: {colors: [c01810, 148a38, d8a810, 1c44a0, e0e0d8, 18181a], roughness: [0.12, 0.3]}
+  lit_lamp: {colors: [ff4828, 50ff78, ffc030, fff4d8], unlit: true}
+  daylight: {colors: [f4f8ff, ffffff, d8e8ff], unlit: true}
+  lamp_glass: {colors: [e8e8e0, f0e4c0, d8dce0], roughness: [0.1, 0.25]}
+  window_glass: {colors: [3a444c, 242c34, 56626c], roughness: [0.05, 0.12], metallic: 0.6}
+  window_frame: {colors: [e4e2dc, dcd4c0, 4a3828, e4e2dc], roughness: [0.35, 0.5]}
+  bottle_glass: {colors: [14381c, 402008, 1c3858, a8b8b4], roughness: [0.05, 0.12]}
+  porcelain: {colors: [ecebe6, e8e0cc], roughness: [0.1, 0.25]}
+  glazed: {colors: [24488a, 2a6a6a, 9a3424, d0b070, 44502c, 28282c, a8bcc8], roughness: [0.1, 0.3]}
+  terracotta: {colors: [b0603c, 98543a], roughness: 0.85}
+  insulator: {colors: [5c2c1c, 8a9094, 9a4030, d8d8d0], roughness: [0.12, 0.3]}
+  dashboard_trim: {colors: [1c1c1e, 2a2a2c, 3c3a38, 6a5c48], pattern: plaster, roughness: [0.4, 0.6], repeat: 5}
+  stone_trim: {colors: [d8d0bc, c4bcac, e4e0d8, a89c88], roughness: 0.85}
+  verdigris: {colors: [5c9a88, 487a6c, 54585c], roughness: 0.6}
+  weathered_wood: {colors: [8a7a64, a8875c, 6a5a48, d0d0c8, 4a5c44], pattern: wood, roughness: 0.85, repeat: [3, 5]}
+  foliage: {colors: [3c6424, 54782c, 2c4c24, 6c8434, 9a7428], roughness: [0.45, 0.6]}
+  grass: {colors: [4c6c2c, 68783c], accents: [34441c, 6a5c3c], pattern: blotches, roughness: 0.9}
+  bark: {colors: [44382c, 5c5448], roughness: 0.9}
+  glove: {colors: [3c78c0, e0dcd0, 2c2c30], roughness: [0.5, 0.8]}
+  nail: {colors: [e0b4a4, d0a08c], roughness: 0.3}
+  stand_in: {colors: 8a8a8a, roughness: 1}
+  paper: {colors: [ecebe6, e8e0c8, e0e4e4], accents: [1c1c20, 24304c], roughness: 0.8}
+  label: {colors: [ecebe6, ecebe6, e4c820, c4c6c8], accents: [141414, 141414, 7a1410], roughness: 0.7}
+  shop_sign: {colors: [1c2e28, 5c1414, 18244c, 1b1d1e], accents: [ecebe6, d8b458]}
+  packaging: {colors: [e0dcd0, d8b020, b82820, 2458a0, 2c7a48, a8845c, e88c28], accents: [141414, f4f4f0], roughness: [0.35, 0.6]}
+
   # Pointers. None is a pure metal, which would vanish wherever it mirrors something of the face's brightness.
   black_lacquer: {colors: [161616, 1e1e20], roughness: [0.38, 0.55]}
   blued_steel: {colors: [161d36, 24252c], roughness: [0.35, 0.45], metallic: 0.7}

@@ -104,6 +104,28 @@ languages:
           count_down: Ich zähle von {label} aus {divisions} zu je {step} abwärts.
           reading: Somit beträgt der Messwert {value} {unit}.
 
+    naming:
+      place: Betrachte das {ordinal} Instrument von {side}.
+      measure: Betrachte das Instrument, das {measure} misst.
+      clock: Betrachte die Uhr.
+      tag: Betrachte das Instrument mit dem Schild {tag}.
+      box: Betrachte das Instrument im Rechteck {box}, angegeben als [links, oben, rechts, unten] von 0 bis {grid}.
+      first: erste
+      second: zweite
+      third: dritte
+      fourth: vierte
+      left: links
+      right: rechts
+      top: oben
+      bottom: unten
+      pressure: den Druck
+      temperature: die Temperatur
+      voltage: die Spannung
+      current: die Stromstärke
+      flow: den Durchfluss
+      speed: die Geschwindigkeit oder Drehzahl
+      weight: das Gewicht
+
     quantities:
       temperature: Temperatur
       humidity: Luftfeuchte
@@ -229,3 +251,26 @@ languages:
           - "Welchen Wert zeigt das Messgerät in {unit} an?\n{options}\nAntworte nur mit dem Buchstaben."
           - "Welchen dieser Werte in {unit} zeigt das Gerät?\n{options}\nGib nur den Buchstaben an."
         result: Das ergibt {value}, also Möglichkeit {letter}.
+      count:
+        prompt:
+          - Wie viele analoge Instrumente wie Uhren, Messgeräte und Zähler sind im Bild? Antworte nur mit der Zahl.
+          - Zähle die Instrumente, die eine Skala und einen Zeiger oder Füllstand haben. Gib nur die Zahl an.
+        found: Ich finde Instrumente in den Rechtecken {boxes}.
+        result: Das ergibt {count}.
+      locate:
+        prompt:
+          - Wo ist das Instrument? Gib das Rechteck um Zifferblatt und Einfassung als [links, oben, rechts, unten] an, jeweils von 0 bis {grid}.
+          - Umrahme Zifferblatt und Einfassung des Instruments. Antworte als [links, oben, rechts, unten], mit 0 oben links und {grid} unten rechts im Bild.
+        result: Es reicht waagerecht von {left} bis {right} und senkrecht von {top} bis {bottom}, von jeweils {grid}.
+      read_all:
+        prompt:
+          - "Lies alle Instrumente von links nach rechts ab, mit diesen Einheiten: {units}. Gib nur die Werte an, durch Semikolons getrennt."
+          - "Von links nach rechts gelten diese Einheiten: {units}. Nenne die Werte der Reihe nach, ohne Einheiten und durch Semikolons getrennt."
+        reading: Nummer {number} von links zeigt {reading}.
+        time: HH:MM
+      highest:
+        prompt:
+          - Welches der Instrumente mit der Einheit {unit} zeigt den höchsten Wert? Zähle alle Instrumente von links und antworte nur mit seiner Nummer.
+          - Nummeriere alle Instrumente von links, beginnend mit 1. Welches mit der Einheit {unit} zeigt am meisten? Gib nur seine Nummer an.
+        reading: Nummer {number} von links zeigt {reading} {unit}.
+        result: Am höchsten ist also Nummer {number}.

@@ -134,6 +134,29 @@ languages:
           count_down: The needle is {divisions} below {label}.
           reading: The indicated value is {value} {unit}.
 
+    # How a question about a whole scene says which instrument is meant.
+    naming:
+      place: Look at the {ordinal} instrument from the {side}.
+      measure: Look at the instrument that measures {measure}.
+      clock: Look at the clock.
+      tag: Look at the instrument that is tagged {tag}.
+      box: Look at the instrument in the box {box}, which is [left, top, right, bottom] from 0 to {grid}.
+      first: first
+      second: second
+      third: third
+      fourth: fourth
+      left: left
+      right: right
+      top: top
+      bottom: bottom
+      pressure: pressure
+      temperature: temperature
+      voltage: voltage
+      current: electric current
+      flow: flow
+      speed: speed
+      weight: weight
+
     # What a question calls each quantity of an instrument that has several.
     quantities:
       temperature: temperature
@@ -262,3 +285,26 @@ languages:
           - "What does the gauge read, in {unit}?\n{options}\nAnswer with the letter alone."
           - "Which of these values, in {unit}, does the instrument show?\n{options}\nGive only its letter."
         result: That makes {value}, which is option {letter}.
+      count:
+        prompt:
+          - How many analog instruments, such as clocks, gauges and meters, are in the picture? Answer with the number alone.
+          - Count the instruments that have a scale and a pointer or a level. Give only the number.
+        found: I find instruments in the boxes {boxes}.
+        result: That makes {count}.
+      locate:
+        prompt:
+          - Where is the instrument? Give the box round its dial and bezel as [left, top, right, bottom], each from 0 to {grid}.
+          - Draw a box round the instrument's dial and bezel. Answer as [left, top, right, bottom], with 0 at the picture's top left and {grid} at its bottom right.
+        result: It reaches from {left} to {right} across, and from {top} to {bottom} down, of {grid}.
+      read_all:
+        prompt:
+          - "Read every instrument, from left to right, in these units: {units}. Give the readings alone, with semicolons between them."
+          - "From left to right, the instruments are read in: {units}. List their readings in that order, without units, parted by semicolons."
+        reading: Number {number} from the left reads {reading}.
+        time: HH:MM
+      highest:
+        prompt:
+          - Of the instruments that read in {unit}, which shows the highest value? Count all instruments from the left, and answer with its number alone.
+          - Number all the instruments from the left, starting at 1. Which of those in {unit} has the highest reading? Give only its number.
+        reading: Number {number} from the left reads {reading} {unit}.
+        result: So the highest is number {number}.

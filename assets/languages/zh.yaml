@@ -104,6 +104,28 @@ languages:
           count_down: 我从 {label} 往下数 {divisions}，每小格是 {step}。
           reading: 所以读数是 {value} {unit}。
 
+    naming:
+      place: 请看从{side}数{ordinal}个仪表。
+      measure: 请看测量{measure}的仪表。
+      clock: 请看时钟。
+      tag: 请看标牌为 {tag} 的仪表。
+      box: 请看方框 {box} 中的仪表，方框格式为 [左, 上, 右, 下]，取值从 0 到 {grid}。
+      first: 第一
+      second: 第二
+      third: 第三
+      fourth: 第四
+      left: 左往右
+      right: 右往左
+      top: 上往下
+      bottom: 下往上
+      pressure: 压力
+      temperature: 温度
+      voltage: 电压
+      current: 电流
+      flow: 流量
+      speed: 速度或转速
+      weight: 重量
+
     quantities:
       temperature: 温度
       humidity: 湿度
@@ -229,3 +251,26 @@ languages:
           - "这个仪表的读数是多少（单位：{unit}）？\n{options}\n请只回答选项字母。"
           - "以 {unit} 为单位，仪表指示的是下列哪个数值？\n{options}\n只给出字母即可。"
         result: 结果是 {value}，对应选项 {letter}。
+      count:
+        prompt:
+          - 图中有多少个钟表、压力表、计量表之类的模拟仪表？只回答数字。
+          - 数一数带有刻度以及指针或液位的仪表。只给出数字。
+        found: 我在方框 {boxes} 中找到了仪表。
+        result: 一共是 {count} 个。
+      locate:
+        prompt:
+          - 仪表在哪里？请以 [左, 上, 右, 下] 给出包住表盘和表圈的方框，各值从 0 到 {grid}。
+          - 请框出仪表的表盘和表圈。以 [左, 上, 右, 下] 作答，图片左上角为 0，右下角为 {grid}。
+        result: 按 {grid} 计，它横向从 {left} 到 {right}，纵向从 {top} 到 {bottom}。
+      read_all:
+        prompt:
+          - 请从左到右读出每个仪表，单位依次为：{units}。只给出读数，用分号隔开。
+          - 从左到右，各仪表的单位是：{units}。请按此顺序列出读数，不带单位，用分号隔开。
+        reading: 左起第 {number} 个的读数是 {reading}。
+        time: HH:MM
+      highest:
+        prompt:
+          - 在以 {unit} 为单位的仪表中，哪一个读数最高？把所有仪表从左往右编号，只回答它的序号。
+          - 把所有仪表从左往右、从 1 开始编号。单位为 {unit} 的仪表中哪一个读数最高？只给出序号。
+        reading: 左起第 {number} 个的读数是 {reading} {unit}。
+        result: 所以最高的是第 {number} 个。

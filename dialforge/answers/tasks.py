@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dialforge.answers.forms.form import AnswerForm, Asked, Judgement, judge_by_form, plain_text
 from dialforge.answers.forms.numbers import ConvertedForm, DivisionForm, MinutesForm, PointForm, RangeForm
+from dialforge.answers.forms.scenes import BoxForm, ReadingsForm, WholeNumberForm
 from dialforge.answers.forms.words import (
     SIDE_SPOILERS,
     SIDE_WORDS,
@@ -39,6 +40,10 @@ TASKS = {
     "until": TaskEntry("until:UntilTask", MinutesForm()),
     "tip": TaskEntry("tip:TipTask", PointForm()),
     "choice": TaskEntry("choice:ChoiceTask", LetterForm()),
+    "count": TaskEntry("count:CountTask", WholeNumberForm()),
+    "locate": TaskEntry("locate:LocateTask", BoxForm()),
+    "read_all": TaskEntry("read_all:ReadAllTask", ReadingsForm()),
+    "highest": TaskEntry("highest:HighestTask", WholeNumberForm()),
 }
 
 

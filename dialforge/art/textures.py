@@ -54,6 +54,16 @@ def colored(material: Material, maps: PatternMaps) -> Array:
     return color
 
 
+def grime(seed: int) -> Array:
+    """Return a grey picture of how clean a surface is, where 1 is spotless. It has patches, runs and specks."""
+    rng = RandomState(seed)
+    patches = np.maximum(0.4 + noise(rng, 4, octaves=7, fade=0.72), 0)
+    runs = np.maximum(noise(rng, 40, 3, octaves=3) - 0.6, 0)
+    specks = np.maximum(noise(rng, 110, octaves=2) - 2.2, 0)
+    clean: Array = np.clip(1 - rng.uniform(0.03, 0.2) * (patches + 0.5 * runs + 4 * specks), 0.3, 1)
+    return clean.astype(np.float32)
+
+
 def noise(rng: RandomState, across: int, down: int | None = None, *, octaves: int = 4, fade: float = 0.55) -> Array:
     """Return fractal noise with a standard deviation of 1.
 

@@ -23,6 +23,7 @@ class EngineTraits:
     repaints: bool = False  # it paints over the exact picture of another engine, its source
     uses_plates: bool = False
     makes_masks: bool = False
+    makes_scenes: bool = False
     settings_block: str | None = None  # the block of a recipe that no other engine reads
 
     needs_blender: bool = False
@@ -55,6 +56,7 @@ ENGINES = {
     "plates": EngineTraits(
         "dialforge.engines.plates.plates_engine:open_engine",
         uses_plates=True,
+        makes_scenes=True,
         paints_effects=True,
         makes_masks=True,
         needs_blender=True,

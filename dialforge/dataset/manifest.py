@@ -74,8 +74,9 @@ class Manifest(BaseModel):
 
     @property
     def keeps_unreadable(self) -> bool:
-        """Whether its recipes keep the rows that fail the legibility check. Mined pairs hold none of those."""
-        return not self.mining and any(recipe.get("unreadable") == "keep" for recipe in self.recipes)
+        """Whether it may hold rows that fail the legibility check. Mined pairs hold none of those."""
+        keeps_all = any(recipe.get("unreadable") == "keep" for recipe in self.recipes)
+        return not self.mining and (keeps_all or self.not_readable > 0)
 
     @property
     def has_masks(self) -> bool:

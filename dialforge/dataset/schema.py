@@ -64,6 +64,8 @@ _OBJECT = pa.struct(
         ("pointers", pa.list_(_OBJECT_POINTER)),
         ("ticks", pa.list_(_OBJECT_TICK)),
         ("texts", pa.list_(_PRINTED_TEXT)),
+        ("visibility", _NUMBER),
+        ("tag", _TEXT),
     ]
 )
 APPEARANCE = pa.struct(

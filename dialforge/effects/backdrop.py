@@ -10,6 +10,7 @@ class BackdropEffect(Effect[NoKeys, Backdrop]):
     keys = NoKeys
     data = Backdrop
     follows = "pose"
+    where = "behind"
 
     def sample(self, keys: NoKeys, situation: Situation, stream: Stream) -> Backdrop | None:
         if not situation.backdrops:

@@ -38,7 +38,7 @@ class BlurEffect(Effect[BlurKeys, Blur]):
         radius = data.radius_px(canvas.spec.size)
         if radius < _LEAST_RADIUS_PX:
             return
-        weights = _disc_or_streak(radius, data.motion_deg)
+        weights = blur_weights(radius, data.motion_deg)
         if np.count_nonzero(weights) > 1:
             canvas.radiance = cv2.filter2D(canvas.radiance, -1, weights, borderType=cv2.BORDER_REPLICATE)
 
@@ -46,7 +46,7 @@ class BlurEffect(Effect[BlurKeys, Blur]):
         return 0.6 * data.amount
 
 
-def _disc_or_streak(radius: float, motion_deg: float | None) -> Array:
+def blur_weights(radius: float, motion_deg: float | None) -> Array:
     """Return weights that are symmetric about their middle, so that blur moves nothing away from its label."""
     reach = math.ceil(radius)
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]

@@ -35,7 +35,7 @@ class LightCanvas(Protocol):
     radiance: Array  # linear RGB, in which white paper on the face is about 1. An effect may replace it
 
     def over_the_dial(self) -> AbstractContextManager[Any]:
-        """Paint over the whole picture, about the middle of the face."""
+        """Paint over the whole picture, about the middle of the face, or of the picture if it is a whole scene."""
 
     def on_the_glass(self) -> AbstractContextManager[Any]:
         """Paint on the glass, about the pivot. What lies beyond the glass is cut off."""
@@ -61,6 +61,8 @@ class Effect(ABC, Generic[Keys, Data]):
     keys: type[Keys]  # what it adds to a recipe's `appearance`. Their defaults must turn a new effect off
     data: type[Data]  # a frozen dataclass
     follows: ClassVar[Literal["pose", "light"]]  # the members of a pair differ in it when they differ in this factor
+    # In a whole scene it paints behind all layers, on each instrument's glass, or else over the picture.
+    where: ClassVar[Literal["behind", "glass", "picture"]] = "picture"
     survives_repainting: ClassVar[bool] = True  # False: an engine that repaints gets a picture without it
 
     @abstractmethod

@@ -17,6 +17,7 @@ class FilmEffect(Effect[FilmKeys, Film]):
     keys = FilmKeys
     data = Film
     follows = "light"
+    where = "glass"
     survives_repainting = False
 
     def sample(self, keys: FilmKeys, situation: Situation, stream: Stream) -> Film | None:

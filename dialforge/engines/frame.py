@@ -42,6 +42,14 @@ class Projection(NamedTuple):
         pixels: Array = projected[:, :2] / projected[:, 2:]
         return distorted(pixels, *self.distortion) if self.distortion else pixels
 
+    def within(self, left: int, top: int) -> "Projection":
+        """Return the projection into a window of the picture that has this top left corner."""
+        matrix = self.matrix - np.outer((left, top, 0), self.matrix[2])
+        if not self.distortion:
+            return Projection(matrix)
+        strength, x, y = self.distortion
+        return Projection(matrix, (strength, x - left, y - top))
+
     def pivot_and_tip(self, indicator: Indicator) -> Array:
         """Return the pixels of a pointer's two ends."""
         upright = np.array([(0, 0), (0, indicator.pointer.length)])
@@ -79,6 +87,11 @@ class Frame:
     occlusion: float = 0.0  # the share of the face that obstacles cover
     notes: Mapping[str, object] = field(default_factory=dict)  # for the row's `extra`
 
+    # A whole scene has a Frame without pixels for each instrument that shows, from left to right.
+    instruments: tuple["Frame", ...] = ()
+    visibility: float | None = None  # in a whole scene: the share of the face that shows
+    tag: str | None = None  # the text of the plate that names the instrument, if that can be read
+
     # An engine that can be the source of a repainting gives these two.
     recheck: Callable[[Array], Verdict] | None = None  # judges another picture of the same dial
     pointer_mask: Callable[[], Array] | None = None  # how much of each pixel the pointers and their hub cover
@@ -88,6 +101,17 @@ class Frame:
     # A packed Frame has these in place of its pixels and of the functions above.
     file: bytes | None = None
     mask_file: bytes | None = None
+
+    @property
+    def layer(self) -> int | None:
+        """In a whole scene, the layer of the instrument that it is about."""
+        shot = self.spec.appearance.shot
+        return shot.layer if shot else None
+
+    def about(self, instrument: "Frame") -> "Frame":
+        """Return this picture of a whole scene with the labels of one of its instruments."""
+        own = ("spec", "projection", "box", "verdict", "occlusion", "visibility", "tag")
+        return replace(self, **{name: getattr(instrument, name) for name in own})
 
     def packed(self, with_mask: bool = False) -> "Frame":
         """Return the Frame with only what its row needs, which is small enough to keep hundreds of."""

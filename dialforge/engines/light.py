@@ -10,12 +10,16 @@ from functools import lru_cache
 import numpy as np
 
 from dialforge.common.arrays import Array
-from dialforge.spec.appearance import Lamp
+from dialforge.spec.light import Lamp, Light
 from dialforge.spec.spec import Scene
 
 # These are the shares of linear red, green and blue in luminance.
 RED_SHARE, GREEN_SHARE, BLUE_SHARE = 0.2126, 0.7152, 0.0722
 LUMINANCE = np.array([RED_SHARE, GREEN_SHARE, BLUE_SHARE])
+PROBE_SIDE = 24  # pixels across the fisheye picture of what a dial's middle sees
+# Light is merged into one source for each cell of a grid that is this many cells across.
+PROBED_CELLS = 6
+LISTED_CELLS = 9
 _WAVELENGTHS_NM = np.array([610.0, 550.0, 465.0])
 _SECOND_RADIATION_CONSTANT = 1.4388e7
 _WHITE_KELVIN = 6500
@@ -40,19 +44,23 @@ def lamp_direction(lamp: Lamp) -> Array:
     return np.array([math.sin(azimuth) * level, math.sin(elevation), math.cos(azimuth) * level])
 
 
-def head_on_reflectance(scene: Scene) -> float:
-    """Return the share of light that the glass mirrors head on. It is coated without glare, and plain with much."""
-    if not scene.housing.glass:
-        return 0.0
-    return _COATED_REFLECTANCE + _UNCOATED_EXTRA * min(1.0, 2 * scene.light.glare.strength)
+def glass_reflectance(light: Light, cosine: float) -> float:
+    """Return the share that glass mirrors at the angle with this cosine, by Schlick's approximation.
+
+    The glass is coated if the light has no glare, and plain if it has much.
+    """
+    head_on = _COATED_REFLECTANCE + _UNCOATED_EXTRA * min(1.0, 2 * light.glare.strength)
+    return head_on + (1 - head_on) * (1 - abs(cosine)) ** 5
 
 
 def reflectance(scene: Scene, cosine: float) -> float:
-    """Return the share that the glass mirrors at the angle with this cosine, by Schlick's approximation."""
-    if not scene.housing.glass:
-        return 0.0
-    head_on = head_on_reflectance(scene)
-    return head_on + (1 - head_on) * (1 - abs(cosine)) ** 5
+    """Return the share of light that a scene's glass mirrors at the angle with this cosine, or 0 if it has none."""
+    return glass_reflectance(scene.light, cosine) if scene.housing.glass else 0.0
+
+
+def head_on_reflectance(scene: Scene) -> float:
+    """Return the share of light that a scene's glass mirrors head on."""
+    return reflectance(scene, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +94,8 @@ class Sources:
         """Return one source for each lit cell of a grid, so many cells across, over the sky in front of the face."""
         weight = self.energy @ LUMINANCE
         keep = (self.direction[:, 2] > 0) & (weight > 0)
+        if not keep.any():
+            return Sources(np.array([[0.0, 0.0, 1.0]]), np.full((1, 3), 1e-6), np.ones(1))
         direction, weight = self.direction[keep], weight[keep]
         on_disc = direction[:, :2] / np.sqrt(1 + direction[:, 2:])  # an equal-area map of that half of the sky
         cell = np.minimum((on_disc + 1) / 2 * cells, cells - 1).astype(int) @ (1, cells)

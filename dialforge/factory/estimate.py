@@ -85,7 +85,7 @@ def _count_plates(recipe: Recipe, job: Job) -> int:
         return plan.sweep.housings * plates_a_housing(recipe.sweep)
     window_rows = plan.sampler.schedule.window_rows
     first_rows = range(min(recipe.count, window_rows, 6 * WINDOW_GROUPS))
-    scenes_a_window = {spec.scene for index in first_rows for spec in plan.specs(index, 0)}
+    scenes_a_window = {spec.plate_id for index in first_rows for spec in plan.specs(index, 0)}
     plates = len(scenes_a_window) * math.ceil(recipe.count / window_rows)
     return min(plates, recipe.plates.limit or plates)
 

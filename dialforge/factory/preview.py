@@ -47,7 +47,9 @@ class _PreviewWork:
         from dialforge.factory.rows.attempts import readable_frames
 
         recipe = self.job.recipes[0]
-        detail = min(1.0, round(math.sqrt(self.plate_pixels / math.prod(recipe.size)), 2))
+        # All of a whole scene but its faces comes from the plate.
+        plate_pixels = self.plate_pixels * (3 if recipe.scenery else 1)
+        detail = min(1.0, round(math.sqrt(plate_pixels / math.prod(recipe.size)), 2))
         options = EngineOptions(
             device, recipe.engine_settings, detail, on_bake=lambda: channel.notify(Advance(bakes=1))
         )
@@ -76,7 +78,7 @@ class Sheet:
     def preview(self, job: Job) -> None:
         """Write a sheet with a few rows from each of the recipe's first groups. Those of a group share one plate."""
         recipe = _quick_recipe(job.recipes[0])
-        turns = [tile * Schedule.of(recipe.plates).views for tile in range(_TILES_A_PLATE)]
+        turns = [tile * Schedule.for_recipe(recipe).views for tile in range(_TILES_A_PLATE)]
         row_sets = [_RowSet(0, _rows_of_group(recipe, group, turns)) for group in range(_PREVIEW_PLATES)]
         groups = self._render(_PreviewWork(Job((recipe,), job.catalog), _PLATE_PIXELS), row_sets)
         self._write([tile for tiles in groups for tile in tiles], _PREVIEW_COLUMNS)
@@ -122,5 +124,5 @@ def _quick_recipe(recipe: Recipe) -> Recipe:
 def _rows_of_group(recipe: Recipe, group: int, turns: Iterable[int]) -> tuple[int, ...]:
     """Return a group's rows in these turns. The groups of a window take the rows in turn, as do a group's views."""
     window, place = divmod(group, WINDOW_GROUPS)
-    first = window * Schedule.of(recipe.plates).window_rows + place
+    first = window * Schedule.for_recipe(recipe).window_rows + place
     return tuple(first + turn * WINDOW_GROUPS for turn in turns)

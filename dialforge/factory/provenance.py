@@ -74,10 +74,11 @@ class Usage:
         self._not_readable += 0 if is_readable(row) else 1
         for spec in specs:
             self._plates.add(spec.plate_id)
-            face = spec.style.face
-            backdrop = spec.appearance.backdrop
-            self._fonts.update(() if face.photo else (face.font, *(one.font for one in face.legends + face.labels)))
-            self._pictures.update(one.file for one in (face.photo, backdrop) if one)
+            for face in (one.style.face for one in (spec, *spec.neighbours)):
+                self._fonts.update(() if face.photo else (face.font, *(one.font for one in face.legends + face.labels)))
+            if shot := spec.appearance.shot:
+                self._fonts.update(shot.view.fonts)
+            self._pictures.update(one.file for one in (spec.style.face.photo, spec.appearance.backdrop) if one)
             self._hdris.add(spec.appearance.light.hdri)
             if spec.diffusion:
                 self._models.update((spec.diffusion.model, spec.diffusion.controlnet, spec.diffusion.vae))

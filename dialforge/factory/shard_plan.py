@@ -17,6 +17,7 @@ _FEWEST_SHARDS = 8
 _MAX_SHARD_ROWS = 4096
 _MAX_SLOW_PICTURES = 96
 _LABEL_BYTES = 6000
+_SCENE_LABEL_BYTES = 300_000
 
 
 class ShardTask(NamedTuple):
@@ -49,7 +50,8 @@ def most_row_bytes(recipe: Recipe, pictures: int = 1) -> int:
     """Return more bytes than a row takes, even when its pictures are full of noise."""
     _, highest_quality = recipe.appearance.jpeg_quality
     bytes_a_pixel = 1 if recipe.image_format == "jpeg" and highest_quality <= 95 else 3.1
-    return pictures * (int(math.prod(recipe.size) * bytes_a_pixel) + _LABEL_BYTES)
+    label_bytes = _SCENE_LABEL_BYTES if recipe.scenery else _LABEL_BYTES
+    return pictures * (int(math.prod(recipe.size) * bytes_a_pixel) + label_bytes)
 
 
 def default_shard_rows(recipe: Recipe, workers: int, recipes: int, pictures: int) -> int:
@@ -60,7 +62,7 @@ def default_shard_rows(recipe: Recipe, workers: int, recipes: int, pictures: int
     # The limit on the number of shards comes before that on their time.
     limit_by_time = max(limit_by_time, math.ceil(recipe.count / MAX_SHARDS))
     rows = max(1, min(limit_by_workers, limit_by_size, limit_by_time))
-    window = Schedule.of(recipe.plates).window_rows
+    window = Schedule.for_recipe(recipe).window_rows
     # The shards of a long run end where their plates do, so that none is wanted again much later or elsewhere.
     aligned = rows // window * window
     return aligned if rows < limit_by_workers and aligned * MAX_SHARDS >= recipe.count else rows

@@ -13,6 +13,7 @@ from dialforge.answers.tasks import TASKS, judge_task
 from dialforge.common.errors import suggest
 from dialforge.common.fields import Model, check_placeholders, one_or_more
 from dialforge.instruments.rules import RULES
+from dialforge.questions.naming import PLACEHOLDERS as NAMING
 from dialforge.questions.task import open_task
 
 ENGLISH = "en"
@@ -176,8 +177,9 @@ class LanguageModel(Model):
     phrases: Annotated[dict[str, Sentence], _block_of(_PHRASES, needs_all=True)]
     wordings: dict[str, WordingModel] = Field(min_length=1)
     # A recipe that asks for a task needs its block. So a later release's tasks do not break a user's language.
-    # The same goes for the rules of a recipe's families, and the names of their quantities.
+    # The same goes for the rules of a recipe's families, the names of their quantities, and `naming` for scenes.
     rules: Annotated[dict[str, RuleWordsModel], AfterValidator(_check_rules)] = Field(default_factory=dict)
+    naming: Annotated[dict[str, Sentence], _block_of(NAMING, needs_all=True)] = Field(default_factory=dict)
     quantities: dict[str, Sentence] = Field(default_factory=dict)
     tasks: Annotated[dict[str, dict[str, Sentences]], AfterValidator(_check_tasks)] = Field(default_factory=dict)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from dialforge.answers.tasks import READ, TASKS
 from dialforge.common.streams import Stream
 from dialforge.instruments.scale import Scale
+from dialforge.questions.naming import Shown
 from dialforge.spec.spec import Spec
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Sight(NamedTuple):
     unclear_marks: Collection[float] = ()
     has_clear_unit: bool = True
     detail: float = 0.0  # the width of the thinnest line that keeps its colour, in dial radii
+    shown: Sequence[Shown] = ()  # in a whole scene: all of its instruments, from left to right
 
     @property
     def scale(self) -> Scale:
@@ -56,7 +58,9 @@ class PosedQuestion(NamedTuple):
     answer: str
     steps: Sequence[str]
     mistake: str | None = None  # a plausible wrong answer, for preference pairs. A reading's comes from its pair
-    task: str = READ  # it is filled in when the question is chosen
+    # These two are filled in when the question is chosen.
+    task: str = READ
+    lead: str = ""  # the sentence that says which of several instruments is meant
 
 
 class Task(ABC):
@@ -66,6 +70,9 @@ class Task(ABC):
     # For each sentence in its block of a language, the facts that it may use. A prompt or an answer must use them all.
     placeholders: ClassVar[Mapping[str, tuple[str, ...]]]
     needs_pointer: ClassVar[bool] = True  # only then is "unreadable" the right answer for a dial that has none
+    needs_scene: ClassVar[bool] = False
+    is_about_one: ClassVar[bool] = True  # or else about all instruments of a scene, so that none is pointed out
+    gives_box: ClassVar[bool] = False  # so that the instrument must not be pointed out by its box
 
     def __init__(self, name: str) -> None:
         self.name = name

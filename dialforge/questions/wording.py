@@ -8,7 +8,7 @@ from dialforge.answers.tasks import READ
 from dialforge.instruments.rules.rule import Counted, Distractions, Multiplied, Sum
 from dialforge.instruments.scale import format_number
 from dialforge.questions.language import LanguageModel, RefusalModel, RuleWordsModel, WordingModel
-from dialforge.questions.task import PosedQuestion, Task
+from dialforge.questions.task import PosedQuestion, Task, open_task
 from dialforge.spec.spec import Spec
 
 _DECIMAL_NUMBER = re.compile(r"-?\d+\.\d+")
@@ -113,13 +113,14 @@ class Wording:
         }
 
     def _before(self, question: PosedQuestion, spec: Spec) -> str:
-        """Return the sentences that say which of several quantities is meant, and how such an instrument is read."""
-        sentences = []
+        """Return the sentences that say which instrument and which quantity is meant, and how it is read."""
+        task = open_task(question.task)
+        sentences = [question.lead] if question.lead else []
         asked, *others = spec.style.quantities
-        if asked.name and not all(other.is_test for other in others):
+        if asked.name and not task.needs_scene and not all(other.is_test for other in others):
             name = self.own_names.get(asked.name) or self.language.quantities.get(asked.name)
             sentences.append(self.language.requests["quantity"].format(quantity=name or asked.name.replace("_", " ")))
-        if question.task != READ and (words := self._words_of_rule(spec)):
+        if question.task != READ and not task.needs_scene and (words := self._words_of_rule(spec)):
             sentences.append(words.hint)
         space = " " if self.language.spaces_between_sentences else ""
         return "".join(sentence + space for sentence in sentences)

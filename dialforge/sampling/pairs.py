@@ -57,8 +57,11 @@ class PairSampler:
         self._style = lru_cache(256)(self._sample_style)
         if kind != "neighbor":
             looks = 3 if kind == "triplet" and "fresh" in self.settings.negative_look else 2
-            housings = 2 if self._varies_style else 1
-            self._schedule = PairSchedule.of(sampler.recipe.plates, looks, housings)
+            self._plan_plates(looks, housings=2 if self._varies_style else 1)
+
+    def _plan_plates(self, looks: int, housings: int) -> None:
+        """Share the recipe's plates out among members that have so many looks, in so many housings."""
+        self._schedule = PairSchedule.of(self.sampler.recipe.plates, looks, housings)
 
     def specs(self, index: int, attempt: int) -> tuple[Spec, ...]:
         """Return the members of one row, in the order of `ROLES`."""

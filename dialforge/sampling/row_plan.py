@@ -9,6 +9,8 @@ from dialforge.instruments.rules import RULES
 from dialforge.sampling.flat.flat_sampler import FlatSampler
 from dialforge.sampling.pairs import ROLES, PairSampler, swap_spec
 from dialforge.sampling.sampler import Sampler
+from dialforge.sampling.scenes.scene_pairs import ScenePairSampler
+from dialforge.sampling.scenes.scene_sampler import SceneSampler
 from dialforge.sampling.schedule import MAX_ATTEMPTS
 from dialforge.sampling.sweep import SweepSampler
 from dialforge.spec.spec import Spec
@@ -35,15 +37,28 @@ class RowPlan:
             raise InputError(
                 f"blanks: a row with no reading cannot be part of a {kind} set. Remove it, or use 'render'."
             )
+        if recipe.scenery and not recipe.scenery.instruments[1] and kind not in ("sample", "held-out"):
+            raise InputError(f"scenery: a scene with no instrument cannot be part of a {kind} set. Use 'render'.")
         if recipe.sweep and kind != "sample":
             raise InputError(f"sweep: a {kind} set cannot have one. Remove it, or use 'dialforge sweep'.")
         self.recipe = recipe
         self.catalog = catalog
         self.kind = kind
         sampler_class = FlatSampler if recipe.traits.is_flat else Sampler
-        self.sampler = sampler_class(recipe, catalog, is_benchmark=kind in RESERVED_KINDS)
-        self.pairs = PairSampler(self.sampler, kind) if kind in ROLES else None
+        self.sampler: Sampler
+        self.pairs: PairSampler | None
+        if recipe.scenery:
+            self.sampler = SceneSampler(recipe, catalog, kind in RESERVED_KINDS, may_be_empty=self.is_single)
+            self.pairs = ScenePairSampler(self.sampler, kind) if kind in ROLES else None
+        else:
+            self.sampler = sampler_class(recipe, catalog, is_benchmark=kind in RESERVED_KINDS)
+            self.pairs = PairSampler(self.sampler, kind) if kind in ROLES else None
         self.sweep = SweepSampler(self.sampler, partial(sampler_class, catalog=catalog)) if recipe.sweep else None
+
+    @property
+    def is_single(self) -> bool:
+        """Whether a row is one picture, and nothing else hangs on what that picture is asked."""
+        return self.kind not in ("swap", *ROLES)
 
     def specs(self, index: int, attempt: int) -> tuple[Spec, ...]:
         """Return one Spec for each picture of a row."""
@@ -72,7 +87,7 @@ class RowPlan:
 
     def share_narrowed_by_limit(self) -> float:
         """Return the share of rows that start with a mild view only because `plates.limit` is small."""
-        if self.recipe.plates.limit is None or (self.recipe.plates.mild_view and not self.pairs):
+        if self.recipe.scenery or self.recipe.plates.limit is None or (self.recipe.plates.mild_view and not self.pairs):
             return 0.0
         rows = range(_ROWS_FOR_EVERY_VIEW)
         return sum(self.view_ease(index, 0) > 0 for index in rows) / len(rows)

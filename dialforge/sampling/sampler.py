@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from dialforge.common.fields import changed
+from dialforge.common.fields import Weights, changed
 from dialforge.common.streams import NamedStreams, ShortStream, Stream
 from dialforge.config.catalog.catalog import Catalog
 from dialforge.config.catalog.layout_room import radius_px_in
@@ -30,8 +30,9 @@ from dialforge.sampling.style.decor import DecorSampler, sample_liquid, sample_w
 from dialforge.sampling.style.face import FaceSampler, sample_palette
 from dialforge.sampling.style.housing import sample_housing, sample_setting
 from dialforge.sampling.style.pointers import PointerSampler
-from dialforge.spec.appearance import Appearance, Light, Pose, Setting
+from dialforge.spec.appearance import Appearance, Pose, Setting
 from dialforge.spec.face import Face, Wear
+from dialforge.spec.light import Light
 from dialforge.spec.spec import Spec
 from dialforge.spec.style import Housing, Style
 
@@ -49,6 +50,7 @@ class Group(NamedTuple):
     setting: Setting
     ranges: AppearanceRanges  # the recipe's, narrowed to the setting's
     photographs: tuple[str, ...]
+    radius_px: float  # how large its dial usually is in a picture, which limits how fine its print may be
 
 
 class Sampler:
@@ -59,7 +61,7 @@ class Sampler:
         self._catalog = catalog
         self._is_benchmark = is_benchmark
         self.sections = (for_benchmark if is_benchmark else for_training)(catalog.sections)
-        self.schedule = Schedule.of(recipe.plates)
+        self.schedule = Schedule.for_recipe(recipe)
         self._tries_a_stage = _SEEDS_A_STAGE if recipe.traits.repaints else 1
         self.attempts = (MAX_ATTEMPTS + RESTYLES) * self._tries_a_stage
         self.group = lru_cache(8 * WINDOW_GROUPS)(self._sample_group)
@@ -108,12 +110,17 @@ class Sampler:
     def compose(self, index: int, state: float, style: Style, appearance: Appearance) -> Spec:
         """Join the three factors into a Spec for the recipe's engine. Quantities that are not asked get states too."""
         recipe = self.recipe
-        others = tuple(
-            quantity.rule.sample_state(None, recipe.continuous or quantity.is_test, self.stream("other", index, number))
-            for number, quantity in enumerate(style.quantities[1:])
-        )
+        others = self.other_states(style, index)
         spec = Spec(state, style, appearance, recipe.size, recipe.cycles.samples, other_states=others)
         return with_diffusion(spec, recipe.ctrlclock, self.sections) if recipe.traits.repaints else spec
+
+    def other_states(self, style: Style, index: int) -> tuple[float, ...]:
+        """Sample the state of each quantity that is not asked."""
+        is_continuous = self.recipe.continuous
+        return tuple(
+            quantity.rule.sample_state(None, is_continuous or quantity.is_test, self.stream("other", index, number))
+            for number, quantity in enumerate(style.quantities[1:])
+        )
 
     def state(self, style: Style, index: int, retry: int = 0) -> float:
         """Sample a row's state. Only a swap set, which drops some states, ever needs a `retry`."""
@@ -156,7 +163,7 @@ class Sampler:
     def _laid_out_style(self, group: int, index: int, place: Group, faces: FaceSampler, wear: Wear | None) -> Style:
         family = self.sections.families[place.family]
         # A twin takes its scales from the group's own housing.
-        radius_px = radius_px_in(self.group(group).housing.opening, min(self.recipe.size))
+        radius_px = self.group(group).radius_px
         stream = self.stream("calibration", index)
         layout, calibrated = CalibrationSampler(family, self.recipe.scale, radius_px, self.sections, stream).sample()
         face, quantities, pointers, hub = sample_laid_out(family, place.housing, layout, calibrated, faces)
@@ -186,9 +193,8 @@ class Sampler:
             shown = {system: weight for system, weight in model.numerals.items() if system != "none"}
             model = changed(model, numerals=shown or {"arabic": 1.0})
         palette = sample_palette(model, group.housing.backing, self.sections, stream)
-        radius_px = radius_px_in(group.housing.opening, min(self.recipe.size))
         script = self.sections.scripts[extras.weighted(model.scripts)] if model.scripts else None
-        return FaceSampler(model, palette, radius_px, self.sections, stream, extras, script)
+        return FaceSampler(model, palette, group.radius_px, self.sections, stream, extras, script)
 
     def appearance(self, slot: Slot, *key: object, light_view: int | None = None, twin: bool = False) -> Appearance:
         """Sample how a row is photographed. A member of a pair may take its light from another view than its pose."""
@@ -207,18 +213,22 @@ class Sampler:
         )
         streams = self.named_streams(*key)
         effects = {effect: effect.sample(ranges, situation, streams(effect.name)) for effect in EFFECTS}
-        distractors = streams("distractors")
-        pointers = self.sections.families[group.family].pointers
-        has_decoy = pointers.decoy or pointers.drag
+        second_hand_deg, decoy_deg = self.distractors(group.family, streams("distractors"))
         return Appearance(
             setting=group.setting,
             pose=pose,
             light=light,
             framing=sample_framing(ranges, pose, streams("framing")),
-            second_hand_deg=6.0 * distractors.below(60),
-            decoy_deg=distractors.uniform(0, 360) if has_decoy else 0.0,
+            second_hand_deg=second_hand_deg,
+            decoy_deg=decoy_deg,
             **as_fields(effects),
         )
+
+    def distractors(self, family: str, stream: Stream) -> tuple[float, float]:
+        """Sample the angles of a second hand and of a decoy."""
+        pointers = self.sections.families[family].pointers
+        second_hand_deg = 6.0 * stream.below(60)
+        return second_hand_deg, stream.uniform(0, 360) if pointers.decoy or pointers.drag else 0.0
 
     def wording(self, *key: object) -> Wording:
         """Choose the language and the voice in which a row asks and explains."""
@@ -233,7 +243,7 @@ class Sampler:
             voice=voices[int(voice_share * len(voices))],
             variant=stream.unit(),
             own_prompt=recipe.own_prompt(name),
-            may_decline=bool(recipe.blanks),
+            may_decline=recipe.has_blanks,
             own_names=self._own_names(name),
         )
 
@@ -244,7 +254,7 @@ class Sampler:
         return {quantity.name: quantity.called[language] for quantity in quantities if language in quantity.called}
 
     def _sample_group(self, group: int, twin: bool = False) -> Group:
-        name = self._family_of(group)
+        name = self.in_turn(self.recipe.families or {}, "family", group)
         family = self.sections.families[name]
         housing = sample_housing(family, self.sections, self.stream("twin" if twin else "housing", group))
         setting = sample_setting(family, housing, self.sections, self.stream("setting", group))
@@ -252,7 +262,8 @@ class Sampler:
         # The benchmark's conditions are the same for every family.
         if not self._is_benchmark:
             ranges = ranges.narrowed_to(self.sections.settings[setting.name].view, except_for=self.recipe.sweep)
-        return Group(name, housing, setting, ranges, self._photographs_of(group))
+        radius_px = radius_px_in(housing.opening, min(self.recipe.size))
+        return Group(name, housing, setting, ranges, self._photographs_of(group), radius_px)
 
     def _photographs_of(self, group: int) -> tuple[str, ...]:
         """Return a few of the user's backgrounds. A group keeps to them, so each is opened once for many frames."""
@@ -260,10 +271,9 @@ class Sampler:
         first = group * _PHOTOS_A_GROUP
         return tuple(files[place % len(files)] for place in range(first, first + _PHOTOS_A_GROUP)) if files else ()
 
-    def _family_of(self, group: int) -> str:
+    def in_turn(self, weights: Weights, key: str, group: int) -> str:
         """Choose by a low-discrepancy sequence, so that even a run of a few groups follows the recipe's weights."""
-        weights = self.recipe.families or {}
-        remaining = (self.stream("family").unit() + group * _GOLDEN_RATIO) % 1 * sum(weights.values())
+        remaining = (self.stream(key).unit() + group * _GOLDEN_RATIO) % 1 * sum(weights.values())
         for name, weight in weights.items():
             remaining -= weight
             if remaining < 0:

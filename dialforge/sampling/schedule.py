@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dialforge.common.errors import InputError
-from dialforge.config.recipe.keys import PlateSettings
+from dialforge.config.recipe.keys import PlateSettings, Recipe
 
 WINDOW_GROUPS = 4
 SPARE_VIEWS = 4
@@ -51,6 +51,12 @@ class Schedule:
     spares: int
     groups: int | None
     has_mild_view: bool = False  # the last regular view then serves in place of the spares, at first
+
+    @staticmethod
+    def for_recipe(recipe: Recipe) -> "Schedule":
+        """Return a recipe's schedule. A group of whole scenes is one place, and has only one view."""
+        plates = recipe.plates
+        return Schedule(plates.frames_per_plate, 1, 0, plates.limit) if recipe.scenery else Schedule.of(plates)
 
     @staticmethod
     def of(settings: PlateSettings) -> "Schedule":

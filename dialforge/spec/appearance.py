@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from dialforge.spec.light import Light
 from dialforge.spec.material import Color
+from dialforge.spec.place import Shot
 from dialforge.spec.style import Part
 
 Point = tuple[float, float]
@@ -16,6 +18,7 @@ ShadeKind = Literal["edge", "bars", "dapple"]
 MAX_FRAME_TURN_DEG = 2.0
 MAX_FRAME_SHIFT = 0.025
 MAX_FRAME_ZOOM = 1.08
+SENSOR_MM = 36.0  # the longer side of the sensor that focal lengths are given for
 SEVERITY_BUCKETS = ("mild", "moderate", "hard")
 
 
@@ -45,43 +48,6 @@ class Pose:
     def tilt_deg(self) -> float:
         """The angle between the line of sight and the dial's axis."""
         return math.degrees(math.acos(math.cos(math.radians(self.yaw_deg)) * math.cos(math.radians(self.pitch_deg))))
-
-
-@dataclass(frozen=True)
-class Lamp:
-    azimuth_deg: float  # 0 is straight in front of the dial, 90 to its right
-    elevation_deg: float
-    size_deg: float
-    strength: float
-    kelvin: float
-
-
-@dataclass(frozen=True)
-class Glare:
-    """A window or a softbox, placed where the glass mirrors it into the camera."""
-
-    strength: float
-    x: float  # where on the glass it shows, and how large, in dial radii
-    y: float
-    width: float
-    height: float
-    turn_deg: float
-    panes: int
-
-
-@dataclass(frozen=True)
-class Light:
-    """All the light that is traced."""
-
-    rig: str
-    hdri: str | None  # None: a physical sky that follows the sun
-    hdri_turn_deg: float
-    ambient: float
-    peak: float  # the HDRI is capped at this many times its mean, which softens its shadows
-    sun: Lamp | None
-    lamps: tuple[Lamp, ...]
-    glare: Glare
-    night: float = 0.0  # how dark it is beyond the pool of light on the dial
 
 
 @dataclass(frozen=True)
@@ -243,6 +209,7 @@ class Appearance:
     shade: Shade | None = None
     film: Film | None = None
     effects: tuple[EffectData, ...] = ()
+    shot: Shot | None = None  # of a whole scene. Its setting and its pose then only describe it
 
     @property
     def roll_deg(self) -> float:

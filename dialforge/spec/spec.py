@@ -10,7 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from dialforge.answers.requests import DECLINING
 from dialforge.common.errors import InputError
 from dialforge.common.files import short_hash
-from dialforge.spec.appearance import Appearance, Light, Pose, Setting
+from dialforge.spec.appearance import Appearance, Film, Pose, Setting
+from dialforge.spec.light import Light
+from dialforge.spec.place import View
 from dialforge.spec.style import Glass, Housing, Pointer, Style
 
 DiffusionSource = Literal["opencv", "plates", "cycles"]
@@ -76,6 +78,37 @@ def _shared_id(*parts: object) -> str:
     return short_hash(*map(to_json, parts))
 
 
+@lru_cache(maxsize=32)
+def view_id(view: View) -> str:
+    """Return the id of a view of a place."""
+    return short_hash(to_json(view))
+
+
+@lru_cache(maxsize=32)
+def _place_id(view: View) -> str:
+    """Return the id that all views of one place share."""
+    return short_hash(*map(to_json, view.layers))
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """An instrument of a whole scene that is not asked about. It has the fields of a Spec that are its own."""
+
+    layer: int
+    states: tuple[float, ...]
+    style: Style
+    pose: Pose
+    second_hand_deg: float = 0.0
+    decoy_deg: float = 0.0
+    film: Film | None = None
+
+    @staticmethod
+    def of(spec: "Spec", layer: int) -> "Neighbour":
+        """Return the instrument of a Spec as a neighbour."""
+        look = spec.appearance
+        return Neighbour(layer, spec.states, spec.style, look.pose, look.second_hand_deg, look.decoy_deg, look.film)
+
+
 @dataclass(frozen=True)
 class Diffusion:
     """How the exact drawing is repainted."""
@@ -118,6 +151,7 @@ class Spec:
     diffusion: Diffusion | None = None
     status: Status = "ok"  # unless it is, the picture does not show the state
     other_states: tuple[float, ...] = ()  # one for each of the style's other quantities
+    neighbours: tuple[Neighbour, ...] = ()  # in the order of their layers
 
     @property
     def is_flat(self) -> bool:
@@ -126,11 +160,42 @@ class Spec:
 
     @property
     def plate_id(self) -> str | None:
+        if shot := self.appearance.shot:
+            return view_id(shot.view)
         return None if self.is_flat else self.scene.id
 
     @property
     def group_id(self) -> str:
+        if shot := self.appearance.shot:
+            return _place_id(shot.view)
         return self.style_id if self.is_flat else self.scene.group_id
+
+    def about_each_instrument(self) -> dict[int, "Spec"]:
+        """Return, by its layer, a Spec that asks about each instrument of a whole scene. All give one picture."""
+        shot = self.appearance.shot
+        if shot is None or shot.layer is None:
+            return {}
+        everyone = sorted([Neighbour.of(self, shot.layer), *self.neighbours], key=lambda one: one.layer)
+        specs = {}
+        for one in everyone:
+            look = replace(
+                self.appearance,
+                pose=one.pose,
+                second_hand_deg=one.second_hand_deg,
+                decoy_deg=one.decoy_deg,
+                film=one.film,
+                shot=replace(shot, layer=one.layer),
+            )
+            specs[one.layer] = replace(
+                self,
+                state=one.states[0],
+                other_states=one.states[1:],
+                style=one.style,
+                appearance=look,
+                status="ok",
+                neighbours=tuple(other for other in everyone if other is not one),
+            )
+        return specs
 
     @property
     def scene(self) -> Scene:
@@ -158,7 +223,18 @@ class Spec:
 
     @property
     def appearance_id(self) -> str:
-        return short_hash(to_json(self.appearance))
+        look = self.appearance
+        if shot := look.shot:
+            # A view is long, and has an id already.
+            arrangement = repr((shot.props, shot.tints, shot.focus, shot.aperture, sorted(self.layers)))
+            return short_hash(view_id(shot.view), arrangement, to_json(replace(look, shot=None)))
+        return short_hash(to_json(look))
+
+    @property
+    def layers(self) -> list[int]:
+        """The layers of a whole scene's instruments, starting with the one that is asked about."""
+        shot = self.appearance.shot
+        return [] if shot is None or shot.layer is None else [shot.layer, *(one.layer for one in self.neighbours)]
 
     @property
     def states(self) -> tuple[float, ...]:

@@ -20,7 +20,7 @@ _CONTEXT_CHARACTERS = 30
 _NO_CONTEXT = Word("", Kind.SENTENCE_END)
 _HARMLESS_RELATIONS = ("from", "between", "by", "zwischen", "差")
 _CONTINUATIONS = ("and a half", "and a quarter", "半", "多", "以上", "以下")
-_COORDINATE = re.compile(r"(?<![\w.])-?\d{1,9}(?:\.\d+)?(?!\w)", re.ASCII)
+COORDINATE = re.compile(r"(?<![\w.])-?\d{1,9}(?:\.\d+)?(?!\w)", re.ASCII)
 _CLOCK_TIME = re.compile(r"\d\d?:\d\d")
 _HOURS = re.compile(r"(?<![\d.,])(\d\d?(?:[.,]\d\d?)?) ?(?:(?:hours?|hrs?|h|stunden?|std)\b|个?小时)", re.IGNORECASE)
 _ONE_HOUR = re.compile(r"\b(?:an|one|eine) (?=hour|stunde)|一(?=个?小时)", re.IGNORECASE)
@@ -30,7 +30,7 @@ _PART_OF_AN_HOUR = re.compile(r"(?<=hour)s? and a (?:(half)|quarter)", re.IGNORE
 _MINUTES_IN_OTHER_LANGUAGES = re.compile(r"minuten|分钟?", re.IGNORECASE)
 
 
-def _amounts_in_unit(text: str, unit: str | None) -> list[Found]:
+def amounts_in_unit(text: str, unit: str | None) -> list[Found]:
     """Return the numbers that have this unit or none. With no `unit`, return all."""
     units = (unit,) if unit else ()
     text = gauge_numerals_as_digits(text)
@@ -62,7 +62,7 @@ class DivisionForm(AnswerForm):
     """A small amount in the scale's unit. Its error is measured against the amount itself."""
 
     def find(self, text: str, asked: Asked) -> list[Found]:
-        return _amounts_in_unit(text, asked.unit)
+        return amounts_in_unit(text, asked.unit)
 
     def error(self, value: float, truth: float, asked: Asked) -> float:
         return abs(value - truth) / truth
@@ -72,8 +72,8 @@ class RangeForm(AnswerForm):
     """The two ends of a scale, in either order. Its error is the sum of theirs, as a share of the range."""
 
     def find(self, text: str, asked: Asked) -> list[Found]:
-        ends = _amounts_in_unit(text, None)
-        if len(ends) != 2 or _amounts_in_unit(text, asked.unit) != ends or None in (end.value for end in ends):
+        ends = amounts_in_unit(text, None)
+        if len(ends) != 2 or amounts_in_unit(text, asked.unit) != ends or None in (end.value for end in ends):
             return []
         first, second = ends
         words = text[text.find(first.words) : text.rfind(second.words) + len(second.words)]
@@ -90,7 +90,7 @@ class ConvertedForm(AnswerForm):
         target = self._target_unit(asked)
         if target and units_named_in(text) and target not in units_named_in(text, (target,)):
             return []
-        return _amounts_in_unit(text, target)
+        return amounts_in_unit(text, target)
 
     def error(self, value: float, truth: float, asked: Asked) -> float:
         target = self._target_unit(asked)
@@ -117,7 +117,7 @@ class MinutesForm(AnswerForm):
             minutes = _MINUTES_AFTER_HOURS.match(text, hours.end())
             total = 60 * float(hours[1].replace(",", ".")) + (int(minutes[1]) if minutes else 0)
             text = f"{text[: hours.start()]}{total:g}{text[(minutes or hours).end() :]}"
-        found = _amounts_in_unit(_MINUTES_IN_OTHER_LANGUAGES.sub(" min ", text), "min")
+        found = amounts_in_unit(_MINUTES_IN_OTHER_LANGUAGES.sub(" min ", text), "min")
         has_uncounted_hours = _HOUR_NAME.search(text)
         return [one._replace(value=None) for one in found] if has_uncounted_hours else found
 
@@ -129,7 +129,7 @@ class PointForm(AnswerForm):
     """A place in the picture as x and y. It is right within 2% of the picture's sides."""
 
     def find(self, text: str, asked: Asked) -> list[Found]:
-        numbers = list(_COORDINATE.finditer(text))
+        numbers = list(COORDINATE.finditer(text))
         if len(numbers) != 2:
             return []
         x, y = numbers

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from dialforge.answers.tasks import READ, TASKS
 from dialforge.common.errors import suggest
-from dialforge.common.fields import changed
+from dialforge.common.fields import Weights, changed
 from dialforge.config.catalog.catalog import Catalog
 from dialforge.config.catalog.family_models import FamilyModel
+from dialforge.config.places import PHOTO, PLACES
 from dialforge.config.ranges import DISTANCE_LIMITS, FlatKeys
 from dialforge.config.recipe.keys import MAX_COUNT, Blanks, Recipe, ScaleChoice
 from dialforge.config.recipe.layout_checks import layout_problem
 from dialforge.config.recipe.question_keys import ANY_LANGUAGE
+from dialforge.config.recipe.scenery import families_by_mount
 from dialforge.config.recipe.sweep import combination_count, keys_behind, plates_a_housing
 from dialforge.effects import EFFECTS
 from dialforge.instruments.readings import READING_KINDS
@@ -82,6 +84,50 @@ def find_sweep_conflict(recipe: Recipe) -> Conflict | None:
     return None
 
 
+def find_scenery_conflict(recipe: Recipe) -> Conflict | None:
+    """Find what keeps a recipe from making whole scenes, or what it cannot have without them."""
+    scenery = recipe.scenery
+    if not scenery:
+        if recipe.instrument == "any":
+            return Conflict("instrument", "only whole scenes can have both kinds. Extend scene_wild, or choose one.")
+        if "neighbor" in recipe.pairs.vary:
+            return Conflict("pairs", "only in a whole scene has an instrument a neighbor to vary. Try scene_wild.")
+        return None
+    if not recipe.traits.makes_scenes:
+        return Conflict("engine", f"{recipe.engine} makes no whole scenes. Use plates, or remove 'scenery'.")
+    if recipe.blanks:
+        return Conflict("blanks", "for scenes with no dial, let scenery.instruments start at 0. Remove 'blanks'.")
+    if recipe.sweep:
+        return Conflict("sweep", "its levels are those of one dial's close-up. Remove it, or remove 'scenery'.")
+    if recipe.photo:
+        return Conflict("photo", "the user's own gauge is shown in close-ups only. Remove it, or remove 'scenery'.")
+    if PHOTO in (scenery.places or ()) and not recipe.backgrounds:
+        return Conflict("scenery", f"the place '{PHOTO}' needs a folder of pictures. Give it as 'backgrounds'.")
+    return None
+
+
+def _places_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
+    if recipe.scenery and not usable_places(recipe, catalog):
+        fewest = recipe.scenery.instruments[0]
+        roomy = ", ".join(name for name, place in PLACES.items() if place.capacity >= fewest and name != PHOTO)
+        return Conflict("scenery", f"no place for these families holds {fewest:g} instruments. Choose among: {roomy}.")
+    return None
+
+
+def usable_places(recipe: Recipe, catalog: Catalog) -> Weights:
+    """Return the weights of the places that have room for a recipe's instruments, and suit some of its families."""
+    assert recipe.scenery and recipe.scenery.places and recipe.families
+    fewest = recipe.scenery.instruments[0]
+    places = {name: weight for name, weight in recipe.scenery.places.items() if PLACES[name].capacity >= fewest}
+    suited = families_by_mount(places, recipe.families, catalog.sections.families)
+    places = {name: places[name] for name in suited}
+    if not recipe.backgrounds or PHOTO in places:
+        return places
+    share = recipe.backgrounds.share
+    mixed = {name: (1 - share) * weight / sum(places.values()) for name, weight in places.items()} | {PHOTO: share}
+    return {name: weight for name, weight in mixed.items() if weight}
+
+
 def find_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
     """Find a key that does not go with the recipe's other keys."""
     fitted = fitted_to_photo(recipe, catalog)
@@ -89,6 +135,7 @@ def find_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
         _engine_conflict(recipe)
         or _photo_conflict(recipe, catalog)
         or _family_conflict(fitted, catalog)
+        or _places_conflict(fitted, catalog)
         or _scale_conflict(fitted, catalog)
         or _states_conflict(fitted, catalog)
         or _questions_conflict(fitted, catalog)
@@ -98,7 +145,7 @@ def find_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
 
 def _engine_conflict(recipe: Recipe) -> Conflict | None:
     traits = recipe.traits
-    if recipe.instrument not in traits.instruments:
+    if not set(recipe.instruments) <= set(traits.instruments):
         drawn = " and ".join(f"{instrument}s" for instrument in traits.instruments)
         fix = "Set ctrlclock.source to plates or cycles" if traits.repaints else "Use plates or cycles"
         return Conflict("engine", f"{recipe.drawn_by} draws {drawn} only. {fix} for {recipe.instrument}s.")
@@ -116,9 +163,13 @@ def _engine_conflict(recipe: Recipe) -> Conflict | None:
     return None
 
 
+def _has_own_scales(recipe: Recipe) -> bool:
+    """Return whether every instrument of a recipe has a scale and a unit of its own, as gauges do."""
+    return all(READING_KINDS[instrument].has_own_scale for instrument in recipe.instruments)
+
+
 def _photo_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
-    has_own_scale = READING_KINDS[recipe.instrument].has_own_scale
-    if catalog.gauge and (not has_own_scale or recipe.scale != ScaleChoice()):
+    if catalog.gauge and (not _has_own_scales(recipe) or recipe.scale != ScaleChoice()):
         return Conflict("photo", "it gives a gauge and its scale. Set 'instrument: gauge', and remove 'scale'.")
     return None
 
@@ -127,7 +178,7 @@ def _family_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
     if not recipe.families:
         problem = "none of them has a face with room for the scale in the photograph. Try 'pressure'."
         return Conflict("families", problem)
-    fitting = [name for name, family in catalog.sections.families.items() if family.instrument == recipe.instrument]
+    fitting = [name for name, family in catalog.sections.families.items() if family.instrument in recipe.instruments]
     for name in recipe.families:
         if name not in fitting:
             return Conflict("families", f"'{name}' is not a {recipe.instrument} family. {suggest(name, fitting)}")
@@ -135,8 +186,10 @@ def _family_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
 
 
 def _scale_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
-    if not READING_KINDS[recipe.instrument].has_own_scale:
-        return None if recipe.scale == ScaleChoice() else Conflict("scale", "only gauges have a scale to set.")
+    if not _has_own_scales(recipe) and recipe.scale != ScaleChoice():
+        return Conflict("scale", "only gauges have a scale to set.")
+    if not any(READING_KINDS[instrument].has_own_scale for instrument in recipe.instruments):
+        return None
     if min(recipe.size) < SMALLEST_GAUGE_PX:
         problem = f"a gauge's numerals cannot be read under {SMALLEST_GAUGE_PX} pixels. Use that or more."
         return Conflict("size", problem)
@@ -144,7 +197,7 @@ def _scale_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
         if catalog.sections.families[name].layouts:
             if problem_of_key := layout_problem(recipe, name, catalog.sections):
                 return Conflict(*problem_of_key)
-        elif misfit := _scale_does_not_fit(recipe, catalog, name):
+        elif _has_own_scales(recipe) and (misfit := _scale_does_not_fit(recipe, catalog, name)):
             return Conflict("scale", misfit)
     return None
 
@@ -175,7 +228,10 @@ def _rule_names(recipe: Recipe, catalog: Catalog) -> list[str]:
 def suitable_tasks(recipe: Recipe, catalog: Catalog) -> list[str]:
     """Return the tasks that can ask about some of the recipe's families."""
     rule_names = _rule_names(recipe, catalog)
-    return [name for name in sorted(TASKS) if any(map(open_task(name).suits, rule_names))]
+    tasks = (open_task(name) for name in sorted(TASKS))
+    return [
+        task.name for task in tasks if any(map(task.suits, rule_names)) and (recipe.scenery or not task.needs_scene)
+    ]
 
 
 def _questions_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
@@ -183,10 +239,14 @@ def _questions_conflict(recipe: Recipe, catalog: Catalog) -> Conflict | None:
     if recipe.sweep and not recipe.asks_only_for_readings:
         problem = "what can be asked depends on the picture, and a sweep asks the same at every level. Use 'read'."
         return Conflict("questions", problem)
+    for language in recipe.languages:
+        if recipe.scenery and not catalog.sections.languages[language].naming:
+            return Conflict("languages", f"'{language}' has no block 'naming', which whole scenes need. Add it.")
     suitable = suitable_tasks(recipe, catalog)
+    shown = "scene" if recipe.scenery else recipe.instrument
     for task in recipe.questions:
         if task not in suitable:
-            problem = f"'{task}' cannot be asked of these {recipe.instrument}s. These can: {', '.join(suitable)}."
+            problem = f"'{task}' cannot be asked of these {shown}s. These can: {', '.join(suitable)}."
             return Conflict("questions", problem)
         for language in recipe.languages:
             if open_task(task).placeholders and task not in catalog.sections.languages[language].tasks:
@@ -204,9 +264,8 @@ def _prompt_conflict(recipe: Recipe) -> Conflict | None:
         return Conflict("prompt", f"give one text for each of 'languages', as {{{example}}}. Quote a text with ': '.")
     if READ not in recipe.questions:
         return Conflict("prompt", f"it words the task '{READ}', which 'questions' leaves out. Add that, or remove it.")
-    has_unit = READING_KINDS[recipe.instrument].has_own_scale
-    if not has_unit and any("{unit}" in text for text in recipe.prompt.values()):
-        return Conflict("prompt", f"a {recipe.instrument} has no unit. Remove {{unit}}.")
+    if not _has_own_scales(recipe) and any("{unit}" in text for text in recipe.prompt.values()):
+        return Conflict("prompt", "a clock has no unit. Remove {unit}.")
     return None
 
 

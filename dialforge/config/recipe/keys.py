@@ -32,16 +32,18 @@ from dialforge.config.own_settings import OwnFolder, OwnGauge
 from dialforge.config.ranges import AppearanceRanges
 from dialforge.config.recipe.engine_settings import CtrlClockSettings, SynClockSettings
 from dialforge.config.recipe.question_keys import ANY_LANGUAGE, OwnPrompt, Questions
+from dialforge.config.recipe.scenery import SceneryKeys
 from dialforge.config.recipe.sweep import Levels, read_levels
-from dialforge.instruments.readings import Instrument
+from dialforge.instruments.readings import READING_KINDS, Instrument
 from dialforge.questions.language import ENGLISH
 from dialforge.version import GENERATOR
 
 ImageFormat = Literal["jpeg", "png"]
-Factor = Literal["pose", "light", "style"]
+Factor = Literal["pose", "light", "style", "neighbor"]
 NegativeLook = Literal["anchor", "positive", "fresh"]
 IfUnreadable = Literal["redraw", "keep"]
 FurtherLabel = Literal["masks"]
+ShownInstrument = Literal[Instrument, "any"]  # only a whole scene can have both kinds
 MIN_SIDE, MAX_SIDE = 64, 2048
 MAX_COUNT = 1_000_000_000
 
@@ -170,7 +172,7 @@ class Recipe(Model):
 
     name: Annotated[str, AfterValidator(_check_name)]
     description: str = ""
-    instrument: Annotated[Instrument, name_from(Instrument)]
+    instrument: Annotated[ShownInstrument, name_from(ShownInstrument)]
     engine: Annotated[str, name_from(ENGINES)] = "plates"
     condition: Annotated[str, name_from("conditions")] = "combined"
     split: Annotated[str, AfterValidator(_check_split)] = "train"
@@ -180,6 +182,7 @@ class Recipe(Model):
     image_format: Annotated[ImageFormat, name_from(ImageFormat)] = "jpeg"
     scenes: Annotated[tuple[Path, ...], one_or_more] = ()
     families: Annotated[Weights, weights_from("families")] | None = None
+    scenery: SceneryKeys | None = None
     fonts: OwnFolder | None = None
     hdris: OwnFolder | None = None
     backgrounds: OwnFolder | None = None
@@ -204,6 +207,16 @@ class Recipe(Model):
     synclock: SynClockSettings = Field(default_factory=SynClockSettings)
     ctrlclock: CtrlClockSettings = Field(default_factory=CtrlClockSettings)
     shard_rows: Annotated[int, integer(1, 1_000_000)] | None = None
+
+    @property
+    def instruments(self) -> tuple[Instrument, ...]:
+        """The kinds of instrument that its pictures may show."""
+        return tuple(kind for kind in READING_KINDS if self.instrument in (kind, "any"))
+
+    @property
+    def has_blanks(self) -> bool:
+        """Whether some of its rows have no reading."""
+        return bool(self.blanks) or bool(self.scenery and not self.scenery.instruments[0])
 
     @property
     def drawn_by(self) -> str:

@@ -30,7 +30,7 @@ def layout_problem(recipe: Recipe, name: str, sections: Sections) -> tuple[str, 
     choice = recipe.scale
     if recipe.traits.repaints:
         return "families", f"{recipe.engine} can check only a face with one round dial, which '{name}' is not."
-    if min(recipe.size) < family.least_side_px:
+    if min(recipe.size) < family.least_side_px and not recipe.scenery:
         return "size", f"the dials of '{name}' cannot be read under {family.least_side_px} pixels. Use that or more."
     if choice.sweep_deg or choice.start_deg is not None or choice.reversed:
         return "scale", f"the layouts of '{name}' place its scales. Remove sweep_deg, start_deg and reversed."

@@ -12,9 +12,11 @@ from dialforge.common.fields import KeyPath, as_list, changed, normal_name, vali
 from dialforge.config import yaml_text
 from dialforge.config.catalog.catalog import Catalog, bundled_folder, load_catalog
 from dialforge.config.catalog.file_names import expand_home
+from dialforge.config.places import PHOTO, PLACES
 from dialforge.config.recipe import own_files
 from dialforge.config.recipe.checks import (
     find_conflict,
+    find_scenery_conflict,
     find_sweep_conflict,
     find_unused_appearance,
     fitted_to_photo,
@@ -28,7 +30,9 @@ from dialforge.config.recipe.sweep import combination_count, ranges_over
 
 MAX_EXTENDS = 32
 # Any other block, such as `families`, replaces the one that it overrides.
-_MERGED_BLOCKS = ("appearance", "scale", "plates", "cycles", "pairs", "synclock", "ctrlclock", "blanks", "photo")
+_MERGED_BLOCKS = (
+    "appearance", "scale", "plates", "cycles", "pairs", "synclock", "ctrlclock", "blanks", "photo", "scenery"
+)  # fmt: skip
 
 
 class _OwnFileKey(NamedTuple):
@@ -100,6 +104,8 @@ def resolve(layers: Sequence[Layer], main_source: str) -> tuple[Recipe, Catalog]
     if _is_set_later("families", "carry", layers) and not has_geared_dials(recipe, catalog):
         # The `carry` was meant for the families that have since been left out.
         recipe = changed(recipe, carry=None)
+    if conflict := find_scenery_conflict(recipe):
+        raise InputError(f"{source_of((conflict.key,))}: {conflict.key}: {conflict.problem}")
     if recipe.sweep:
         if conflict := find_sweep_conflict(recipe):
             raise InputError(f"{source_of((conflict.key,))}: {conflict.key}: {conflict.problem}")
@@ -123,15 +129,18 @@ def _is_set_later(key: str, other_key: str, layers: Sequence[Layer]) -> bool:
 
 
 def _with_defaults(recipe: Recipe, catalog: Catalog) -> Recipe:
-    """Fill in the ranges of the recipe's condition, the families if it names none, and the tasks of `varied`."""
+    """Fill in the ranges of the recipe's condition, its families and places if it names none, and `varied`."""
     own_ranges = {key: getattr(recipe.appearance, key) for key in recipe.appearance.model_fields_set}
     appearance = changed(catalog.sections.conditions[recipe.condition], **own_ranges)
     families = recipe.families or {
         name: 1.0
         for name, family in catalog.sections.families.items()
-        if family.instrument == recipe.instrument and not family.only_by_name
+        if family.instrument in recipe.instruments and (recipe.scenery or not family.only_by_name)
     }
     recipe = changed(recipe, appearance=appearance, families=families)
+    if recipe.scenery and not recipe.scenery.places:
+        places = {name: 1.0 for name in sorted(PLACES) if name != PHOTO}
+        recipe = changed(recipe, scenery=changed(recipe.scenery, places=places))
     if VARIED in recipe.questions:
         return changed(recipe, questions=dict.fromkeys(suitable_tasks(recipe, catalog), 1.0))
     return recipe

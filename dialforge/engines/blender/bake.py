@@ -12,7 +12,8 @@ import numpy as np
 from dialforge.common.arrays import Array
 from dialforge.engines.blender.materials import glowing_face_material, mirror_material
 from dialforge.engines.blender.objects import add_sheet
-from dialforge.engines.blender.studio import Denoiser, Studio
+from dialforge.engines.blender.studio import Studio
+from dialforge.engines.blender.tracer import Denoiser
 from dialforge.engines.geometry.camera import Camera, plate_camera
 from dialforge.engines.geometry.relief import HeightMap
 from dialforge.engines.geometry.solids import glass_mesh

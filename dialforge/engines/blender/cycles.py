@@ -6,7 +6,8 @@ from dialforge.art.canvas import Artwork
 from dialforge.art.face.artwork import artwork_of
 from dialforge.art.outlines import FACE_REACH
 from dialforge.common.arrays import Array
-from dialforge.engines.blender.studio import Denoiser, Studio
+from dialforge.engines.blender.studio import Studio
+from dialforge.engines.blender.tracer import Denoiser
 from dialforge.engines.geometry.camera import frame_camera
 from dialforge.engines.geometry.coverage import rasterise
 from dialforge.engines.geometry.movement import build_movement

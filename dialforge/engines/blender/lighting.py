@@ -13,16 +13,17 @@ import cv2
 import numpy as np
 
 from dialforge.common.arrays import Array
+from dialforge.common.space import rotation
 from dialforge.engines.blender.materials import Nodes, glowing_material
 from dialforge.engines.blender.objects import DIAL_TO_WORLD, add_mesh, add_object, axes_along, loose_triangles, place
 from dialforge.engines.blender.session import pixels_of
 from dialforge.engines.geometry.camera import scene_camera
 from dialforge.engines.geometry.mesh import unit
-from dialforge.engines.geometry.solids import rotation
 from dialforge.engines.light import LUMINANCE, Sources, blackbody, lamp_direction, reflectance
-from dialforge.spec.appearance import Glare, Lamp, Light
+from dialforge.spec.light import Glare, Lamp, Light
 from dialforge.spec.resources import hdri_path
 from dialforge.spec.spec import Scene
+from dialforge.spec.style import Vector
 
 _LAMP_DISTANCE = 9.0
 _PROBE_PEAK = 6.0  # times the HDRI's mean; anything brighter is listed rather than probed
@@ -43,7 +44,7 @@ _CELL_SPREAD = 5e-5
 class Lighting:
     """A scene's sky, sun and lamps in Blender. `listed` holds the sources that a probe would miss."""
 
-    def __init__(self, light: Light) -> None:
+    def __init__(self, light: Light, middle: Vector = (0, 0, 0), lamp_distance: float = _LAMP_DISTANCE) -> None:
         world = bpy.context.scene.world = bpy.data.worlds.new("world")
         # Left to itself, Cycles maps the whole HDRI for sampling, which takes longer than a small render.
         world.cycles.sampling_method = "MANUAL"
@@ -58,7 +59,7 @@ class Lighting:
             self._add_sky(light)
         if light.sun:
             listed.append(_add_sun(light.sun))
-        listed += [_add_lamp(lamp) for lamp in light.lamps]
+        listed += [_add_lamp(lamp, middle, lamp_distance) for lamp in light.lamps]
         self.listed = Sources.join(*listed)
 
     @contextmanager
@@ -129,7 +130,7 @@ def _cell_directions(turn: float) -> Array:
     return directions
 
 
-def _add_light(kind: str, lamp: Lamp, energy: float) -> tuple[Any, Sources]:
+def _add_light(kind: str, lamp: Lamp, energy: float, position: Array) -> tuple[Any, Sources]:
     """Add a light that points at the dial. Return its Blender data, and the light as a source."""
     color = blackbody(lamp.kelvin)
     direction = lamp_direction(lamp)
@@ -138,21 +139,22 @@ def _add_light(kind: str, lamp: Lamp, energy: float) -> tuple[Any, Sources]:
     data.color = color.tolist()
     light = add_object(data)
     light.visible_camera = False
-    place(light, axes_along(direction), direction * _LAMP_DISTANCE)
+    place(light, axes_along(direction), position)
     spread = math.radians(lamp.size_deg / 2) ** 2 / 2
     return data, Sources(direction[None], lamp.strength * color[None], np.array([spread]))
 
 
 def _add_sun(lamp: Lamp) -> Sources:
-    data, source = _add_light("SUN", lamp, lamp.strength * math.pi)
+    data, source = _add_light("SUN", lamp, lamp.strength * math.pi, lamp_direction(lamp) * _LAMP_DISTANCE)
     data.angle = math.radians(lamp.size_deg)
     return source
 
 
-def _add_lamp(lamp: Lamp) -> Sources:
-    radius = _LAMP_DISTANCE * math.tan(math.radians(lamp.size_deg / 2))
+def _add_lamp(lamp: Lamp, middle: Vector, distance: float) -> Sources:
+    radius = distance * math.tan(math.radians(lamp.size_deg / 2))
     # A disc of P watts gives P / (pi (d^2 + r^2)) on its axis.
-    data, source = _add_light("AREA", lamp, lamp.strength * math.pi**2 * (_LAMP_DISTANCE**2 + radius**2))
+    watts = lamp.strength * math.pi**2 * (distance**2 + radius**2)
+    data, source = _add_light("AREA", lamp, watts, lamp_direction(lamp) * distance + middle)
     data.shape = "DISK"
     data.size = 2 * radius
     return source

@@ -10,6 +10,7 @@ from dialforge.engines.blender.session import new_image
 from dialforge.spec.material import Material
 
 _RELIEF_DEPTH = 0.025
+_GRIME_REPEAT = 23.0
 _RAYS_THROUGH_EACH_REFLECTED = 3.0
 
 
@@ -73,6 +74,26 @@ def solid_material(source: Material) -> Any:
         if height is not None:
             relief = nodes.out("TexImage", image=new_image(height))
             inputs["Normal"] = nodes.out("Bump", {"Height": relief, "Distance": _RELIEF_DEPTH})
+    nodes.add("OutputMaterial", {0: nodes.out("BsdfPrincipled", inputs)})
+    return material
+
+
+def prop_material(source: Material, picture: Any | None, relief: Any | None, grime: Any) -> Any:
+    """Return the material of a prop, given Blender images of its colour and its relief if it has any.
+
+    Nothing real is evenly clean, so a grey picture of `grime` dulls it in patches.
+    """
+    material, nodes = _new_material()
+    color = nodes.out("TexImage", image=picture) if picture else source.color
+    where = nodes.out("VectorMath", {0: nodes.out("NewGeometry"), "Scale": 1 / _GRIME_REPEAT}, operation="SCALE")
+    clean = nodes.out("TexImage", {"Vector": where}, image=grime, projection="BOX")
+    inputs: dict[str | int, Any] = {
+        "Base Color": nodes.out("VectorMath", {0: color, 1: clean}, operation="MULTIPLY"),
+        "Roughness": nodes.math("DIVIDE", source.roughness, clean),
+        "Metallic": source.metallic,
+    }
+    if relief:
+        inputs["Normal"] = nodes.out("Bump", {"Height": nodes.out("TexImage", image=relief), "Distance": _RELIEF_DEPTH})
     nodes.add("OutputMaterial", {0: nodes.out("BsdfPrincipled", inputs)})
     return material
 

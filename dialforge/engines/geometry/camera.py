@@ -8,14 +8,16 @@ import numpy as np
 
 from dialforge.art.outlines import outline_points
 from dialforge.common.arrays import Array
+from dialforge.common.space import axes_of_view, direction_to_viewer, picture_turn
 from dialforge.engines.geometry.solids import bezel_rings
-from dialforge.spec.appearance import MAX_FRAME_SHIFT, MAX_FRAME_TURN_DEG, Framing
+from dialforge.spec.appearance import MAX_FRAME_SHIFT, MAX_FRAME_TURN_DEG, SENSOR_MM, Framing
+from dialforge.spec.place import Mount, View
 from dialforge.spec.spec import Scene, Spec
 from dialforge.spec.style import Housing
 
-SENSOR_MM = 36.0
 NEAR_CLIP = 0.05  # a camera sees nothing nearer than this
 Box = tuple[float, float, float, float]  # left, top, right and bottom
+Window = tuple[int, int, int, int]  # a box of whole pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,25 +65,40 @@ class Camera:
         pixels: Array = projected[..., :2] / projected[..., 2:]
         return pixels
 
+    def rays(self, detail: int = 1) -> Array:
+        """Return the line of sight through each point of the picture. Each is one unit deep."""
+        xs, ys = (
+            ((np.arange(side * detail, dtype=np.float32) + 0.5) / detail - middle) / self.focal_px
+            for side, middle in zip(self.size, self.centre, strict=True)
+        )
+        right, down, ahead = self.axes.astype(np.float32)
+        rays: Array = xs[:, None] * right + (ys[:, None] * down + ahead)[:, None]
+        return rays
+
     def transformed(self, zoom: float, turn_deg: float, shift: tuple[float, float], size: tuple[int, int]) -> "Camera":
         """Return the camera whose picture is this one's, zoomed and turned clockwise about its middle, and shifted."""
-        turn = _turn(turn_deg)
+        turn = picture_turn(turn_deg)
         from_middle = np.array(self.centre) - np.array(self.size) / 2
         x, y = zoom * turn[:2, :2] @ from_middle + np.array(size) / 2 + shift
         return Camera(self.position, turn @ self.axes, self.focal_px * zoom, (float(x), float(y)), size)
 
-    def cropped(self, window: tuple[int, int, int, int], shrink: int) -> "Camera":
+    def cropped(self, window: Window, shrink: int) -> "Camera":
         """Return the camera that sees just a window of this one's picture, with pixels `shrink` times as wide."""
         left, top, right, bottom = window
         centre = (self.centre[0] - left) / shrink, (self.centre[1] - top) / shrink
         size = math.ceil((right - left) / shrink), math.ceil((bottom - top) / shrink)
         return Camera(self.position, self.axes, self.focal_px / shrink, centre, size)
 
+    def seen_from(self, mount: Mount) -> "Camera":
+        """Return this camera of a place in the space of one of its dials."""
+        position = (self.position - mount.position) @ mount.turn / mount.radius
+        return Camera(position, self.axes @ mount.turn, self.focal_px, self.centre, self.size)
+
     def box_of(self, housing: Housing) -> Box:
         """Return the box around the dial with its bezel."""
         return box_around(self.project(bezel_hull(housing)))
 
-    def pixel_window(self, box: Box, margin: float = 0.0) -> tuple[int, int, int, int]:
+    def pixel_window(self, box: Box, margin: float = 0.0) -> Window:
         """Return the box of whole pixels that covers a box and its margin, as far as the picture reaches."""
         left, top = max(0, math.floor(box[0] - margin)), max(0, math.floor(box[1] - margin))
         right, bottom = min(self.size[0], math.ceil(box[2] + margin)), min(self.size[1], math.ceil(box[3] + margin))
@@ -92,11 +109,6 @@ def box_around(pixels: Array) -> Box:
     """Return the smallest box that holds these points."""
     x, y = np.ascontiguousarray(pixels.T)  # NumPy reduces long rows far faster than long columns
     return float(x.min()), float(y.min()), float(x.max()), float(y.max())
-
-
-def _turn(degrees: float) -> Array:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
 
 @lru_cache(maxsize=64)
@@ -117,11 +129,8 @@ def scene_camera(scene: Scene) -> Camera:
     # At distance 1 a ball as wide as the case just fills the frame, whatever the lens and the angle.
     radius = float((case - target[:2]).max())
     reach = radius * math.hypot(1, pose.distance * focal_px / (min(width, height) / 2))
-    yaw, pitch = math.radians(pose.yaw_deg), math.radians(pose.pitch_deg)
-    back = np.array([math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
-    right = np.array([math.cos(yaw), 0.0, -math.sin(yaw)])
-    axes = _turn(pose.roll_deg) @ np.array([right, np.cross(right, back), -back])
-    position = target + reach * back
+    axes = axes_of_view(pose.yaw_deg, pose.pitch_deg, pose.roll_deg)
+    position = target + reach * direction_to_viewer(pose.yaw_deg, pose.pitch_deg)
 
     left, top, right_edge, bottom = Camera(position, axes, focal_px, (0.0, 0.0), scene.size).box_of(housing)
     centre = _shift_to(pose.offset_x, left, right_edge, width), _shift_to(pose.offset_y, top, bottom, height)
@@ -134,11 +143,28 @@ def _shift_to(offset: float, low: float, high: float, side: int) -> float:
     return (side - low - high + offset * room) / 2
 
 
-def frame_camera(spec: Spec) -> Camera:
-    """Return the camera of a Spec's own picture."""
+def view_camera(view: View, detail: float = 1.0) -> Camera:
+    """Return the camera that traces a view of a place, at `detail` times the resolution of its pictures."""
+    width, height = (math.ceil(side * detail) for side in view.traced_size)
+    viewpoint = view.viewpoint
+    centre = width / 2, height / 2
+    return Camera(viewpoint.position, viewpoint.axes, viewpoint.focal_px * detail, centre, (width, height))
+
+
+def framed(camera: Camera, spec: Spec) -> Camera:
+    """Return a camera with the zoom, the turn and the shift of a Spec's own picture."""
     framing = spec.appearance.framing
     shift = (framing.shift_x * max(spec.size), framing.shift_y * max(spec.size))
-    return scene_camera(spec.scene).transformed(framing.zoom, framing.turn_deg, shift, spec.size)
+    return camera.transformed(framing.zoom, framing.turn_deg, shift, spec.size)
+
+
+def frame_camera(spec: Spec) -> Camera:
+    """Return the camera of a Spec's own picture, in the space of its dial. A place with no dial keeps its own."""
+    shot = spec.appearance.shot
+    if shot is None:
+        return framed(scene_camera(spec.scene), spec)
+    camera = framed(view_camera(shot.view), spec)
+    return camera if shot.layer is None else camera.seen_from(shot.view.instrument(shot.layer).mount)
 
 
 def plate_camera(scene: Scene, detail: float) -> Camera:

@@ -7,11 +7,12 @@ import numpy as np
 
 from dialforge.art.outlines import outline_points, regular_corners, rounded_polygon
 from dialforge.common.arrays import Array
+from dialforge.common.space import rotation
 from dialforge.engines.geometry.mesh import Mesh, bevelled, loft, stack_rings
 from dialforge.spec.appearance import Setting
 from dialforge.spec.material import Material
 from dialforge.spec.spec import Scene
-from dialforge.spec.style import Glass, Housing, Outline, Part, PartShape, Vector
+from dialforge.spec.style import Glass, Housing, Outline, Part, PartShape
 
 _EDGE_RADIUS = 0.012
 _BLOCK_EDGE_RADIUS = 1.5 * _EDGE_RADIUS  # of cylinders and prisms
@@ -31,10 +32,14 @@ def _solids_of(housing: Housing, setting: Setting) -> tuple[tuple[Mesh, Material
     parts = tuple((_part_mesh(part), part.material) for part in setting.parts)
     if setting.is_vacant:
         return parts
+    return *housing_solids(housing), *parts
+
+
+def housing_solids(housing: Housing) -> list[tuple[Mesh, Material]]:
+    """Return a housing's bezel, its body and then its fittings."""
     bezel = loft(bezel_rings(housing)), housing.bezel_material
     body = _body_mesh(housing), housing.body_material
-    fittings = [(_part_mesh(part), part.material) for part in housing.fittings]
-    return bezel, body, *fittings, *parts
+    return [bezel, body, *((_part_mesh(part), part.material) for part in housing.fittings)]
 
 
 def bezel_rings(housing: Housing) -> Array:
@@ -75,17 +80,6 @@ def glass_mesh(housing: Housing, glass: Glass) -> Mesh:
     middle = (edge.min(axis=0) + edge.max(axis=0)) / 2
     rings = [(middle + t * (edge - middle), glass.height + glass.dome * (1 - t * t)) for t in np.linspace(0, 1, 13)]
     return loft(stack_rings(rings))
-
-
-def rotation(degrees: Vector) -> Array:
-    """Return the matrix that turns about x, then about y, and then about z."""
-    cos_x, cos_y, cos_z = np.cos(np.radians(degrees))
-    sin_x, sin_y, sin_z = np.sin(np.radians(degrees))
-    about_x = np.array([[1, 0, 0], [0, cos_x, -sin_x], [0, sin_x, cos_x]])
-    about_y = np.array([[cos_y, 0, sin_y], [0, 1, 0], [-sin_y, 0, cos_y]])
-    about_z = np.array([[cos_z, -sin_z, 0], [sin_z, cos_z, 0], [0, 0, 1]])
-    matrix: Array = about_z @ about_y @ about_x
-    return matrix
 
 
 def _part_mesh(part: Part) -> Mesh:

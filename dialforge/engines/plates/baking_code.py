@@ -10,17 +10,25 @@ from dialforge.common.packages import version_of
 PACKAGE_ROOT = Path(__file__).parents[2]
 # A test checks that this list has every module of `art` and `engines` that baking imports.
 BAKING_CODE = (
+    "art/canvas.py",
+    "art/colors.py",
     "art/decals.py",
+    "art/lettering.py",
     "art/outlines.py",
+    "art/scene/prints.py",
     "art/textures.py",
     "engines/blender/*.py",
     "engines/geometry/camera.py",
+    "engines/geometry/depth_map.py",
     "engines/geometry/mesh.py",
+    "engines/geometry/props.py",
     "engines/geometry/relief.py",
     "engines/geometry/solids.py",
     "engines/light.py",
     "engines/plates/plate.py",
     "engines/plates/separation.py",
+    "engines/scenes/layer_light.py",
+    "engines/scenes/place_plate.py",
 )
 _BAKING_LIBRARIES = ("bpy", "numpy", "opencv-python-headless")
 

@@ -44,7 +44,7 @@ def light_face(
     across, down = np.empty(width, float32), np.empty(width, float32)
     key_blocked, soft_blocked = np.empty(width, float32), np.empty(width, float32)
     for row in range(height):
-        _locate_on_plate(corners, across, down, to_plate, row, base.shape[0], base.shape[1])
+        locate_on_plate(corners, across, down, to_plate, row, base.shape[0], base.shape[1])
         is_dial_row = top <= row < bottom
         if is_dial_row:
             _read_shadow(key_blocked, key_shadow, row)
@@ -78,7 +78,7 @@ def _shadow(gain: Pixel, colors: Array, key_blocked: float32, soft_blocked: floa
 
 
 @kernel
-def _locate_on_plate(
+def locate_on_plate(
     corners: Array, across: Array, down: Array, to_plate: Array, row: int, plate_rows: int, plate_columns: int
 ) -> None:
     """Write where a row's pixels lie on the plate, in the terms of `bilinear`."""

@@ -12,7 +12,7 @@ from dialforge.engines.plates.cache import StoredPlate
 from dialforge.engines.plates.separation import Layers
 from dialforge.engines.plates.shadows import ShadowLights, fit_shadow_lights
 
-_BRIGHTEST = 6.0  # a glint far brighter than this would spread when the plate is resampled
+BRIGHTEST = 6.0  # a glint far brighter than this would spread when the plate is resampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +38,12 @@ def pack_plate(layers: Layers, gaps: Array | None, relief: Relief, sources: Sour
 
     Frames are always shaded from the stored form, so a cold and a warm cache give the same bytes.
     """
-    white = np.clip(layers.base + layers.gain, 0, _BRIGHTEST)
-    base = np.clip(layers.base, 0, _BRIGHTEST)
+    white = np.clip(layers.base + layers.gain, 0, BRIGHTEST)
+    base = np.clip(layers.base, 0, BRIGHTEST)
     return {
         "base": np.dstack([base, np.zeros_like(relief.cover) if gaps is None else gaps]).astype(np.float16),
         "gain": np.dstack([white - base, relief.cover]).astype(np.float16),
-        "veil": np.minimum(layers.veil, _BRIGHTEST).astype(np.float16),
+        "veil": np.minimum(layers.veil, BRIGHTEST).astype(np.float16),
         "is_open": np.array(gaps is not None),
         "height": relief.height,
         "direction": sources.direction,
@@ -54,8 +54,12 @@ def pack_plate(layers: Layers, gaps: Array | None, relief: Relief, sources: Sour
 
 def unpack_plate(stored: StoredPlate) -> Plate:
     """Turn a stored plate into one that frames can be shaded from."""
-    # OpenCV widens float16, which it takes as int16, ten times as fast as NumPy does.
-    base, gain, veil = (cv2.convertFp16(stored[name].view(np.int16)) for name in ("base", "gain", "veil"))
+    base, gain, veil = (widened(stored[name]) for name in ("base", "gain", "veil"))
     sources = Sources(stored["direction"], stored["energy"], stored["spread"])
     relief = Relief(np.ascontiguousarray(gain[..., 3]), stored["height"])
     return Plate(base, gain, veil, relief, sources, fit_shadow_lights(sources), bool(stored["is_open"]))
+
+
+def widened(picture: Array) -> Array:
+    """Return a float16 picture as float32. OpenCV, which takes it as int16, does so ten times as fast as NumPy."""
+    return cv2.convertFp16(picture.view(np.int16))

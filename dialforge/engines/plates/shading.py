@@ -4,7 +4,7 @@ import numpy as np
 from numpy import float32
 
 from dialforge.art.face.artwork import artwork_of
-from dialforge.engines.geometry.camera import Camera, frame_camera, pixel_map
+from dialforge.engines.geometry.camera import Camera, pixel_map
 from dialforge.engines.geometry.movement import build_movement
 from dialforge.engines.light import LUMINANCE, reflectance
 from dialforge.engines.plates.face_light import light_face
@@ -18,9 +18,8 @@ from dialforge.spec.spec import Spec
 _INK_SHARE = 0.1  # of a typical face; it tints what the bezel mirrors
 
 
-def shade(spec: Spec, plate: Plate, plate_camera: Camera) -> LitScene:
-    """Return the light of a Spec's frame: its own face and pointers, lit by the plate of its scene."""
-    camera = frame_camera(spec)
+def shade(spec: Spec, camera: Camera, plate: Plate, plate_camera: Camera) -> LitScene:
+    """Return the light that a camera sees of a Spec: its own face and pointers, lit by the plate of its scene."""
     to_plate = pixel_map(camera, plate_camera)
     movement = build_movement(spec)
     artwork = artwork_of(spec)
@@ -38,7 +37,7 @@ def shade(spec: Spec, plate: Plate, plate_camera: Camera) -> LitScene:
         lights.soft * through_glass,
         [glow * through_glass] * 3,
     )
-    width, height = spec.size
+    width, height = camera.size
     channels = np.empty(3 * height * width + 1, float32)  # `light_face` writes one number too many
     gaps = np.empty((height, width if plate.is_open else 0), float32)
     window = camera.pixel_window(camera.box_of(spec.style.housing), margin=2)

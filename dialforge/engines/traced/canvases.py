@@ -1,7 +1,7 @@
 """The canvases on which effects paint over traced light."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import skia
 
 from dialforge.art.canvas import as_matrix, polygon, sheet
 from dialforge.art.outlines import extent_of, outline_points
+from dialforge.art.scene.foreground import paint_liquid
 from dialforge.common.arrays import Array, kernel
 from dialforge.common.kernels.resampling import bilinear
 from dialforge.common.kernels.vector import store
@@ -17,15 +18,17 @@ from dialforge.engines.traced.lit_scene import LitScene
 from dialforge.spec.spec import Spec
 
 _OPAQUE = 128  # of 255
+_USUAL_RADIUS = 0.35  # of the shorter side
 
 
-class SceneCanvas:
-    """The `LightCanvas` of the Blender engines. That protocol describes each method."""
+class PictureCanvas:
+    """The `LightCanvas` of a picture that is about no one dial. That protocol describes each method."""
 
-    def __init__(self, spec: Spec, scene: LitScene) -> None:
+    def __init__(self, spec: Spec, radiance: Array, gaps: Array | None) -> None:
         self.spec = spec
-        self.radiance = scene.radiance
-        self._scene = scene
+        self.radiance = radiance
+        self.hidden: Array | None = None  # 1 where what was painted in front hides the picture
+        self._gaps = gaps
 
     @contextmanager
     def over_the_dial(self) -> Iterator[Any]:
@@ -36,13 +39,46 @@ class SceneCanvas:
     def in_front(self) -> Iterator[Any]:
         with self._clear_sheet(self._facing_the_camera()) as (pixels, canvas):
             yield canvas
-        self._scene.hide((pixels[..., 3] >= _OPAQUE).astype(np.uint8))
+        covered = (pixels[..., 3] >= _OPAQUE).astype(np.uint8)
+        self.hidden = covered if self.hidden is None else self.hidden | covered
+
+    def on_the_glass(self) -> AbstractContextManager[Any]:
+        raise TypeError("A whole scene has no one glass. An effect that paints on it must set `where` to 'glass'.")
+
+    def fill_gaps(self, backdrop: Array, brightness: float, is_blown_out: bool) -> None:
+        if self._gaps is not None:
+            scale = np.float32(max(backdrop.shape[:2]) / max(self.spec.size))
+            _add_in_gaps(self.radiance, self._gaps, backdrop, scale, np.float32(brightness), is_blown_out)
+
+    @contextmanager
+    def _clear_sheet(self, to_pixels: Any) -> Iterator[tuple[Array, Any]]:
+        """Give clear pixels and their canvas, and afterwards lay them over the light."""
+        height, width = self.radiance.shape[:2]
+        pixels, surface = sheet((width, height))
+        canvas = surface.getCanvas()
+        canvas.setMatrix(to_pixels)
+        yield pixels, canvas
+        _lay_over(self.radiance.reshape(-1, 3), pixels.reshape(-1, 4))
+
+    def _facing_the_camera(self) -> Any:
+        """Return the map to pixels from the plane of a dial that would fill much of the picture."""
+        width, height = self.spec.size
+        radius = _USUAL_RADIUS * min(width, height)
+        return skia.Matrix.MakeAll(radius, 0, width / 2, 0, -radius, height / 2, 0, 0, 1)
+
+
+class DialCanvas(PictureCanvas):
+    """The `LightCanvas` of one instrument."""
+
+    def __init__(self, spec: Spec, scene: LitScene) -> None:
+        super().__init__(spec, scene.radiance, scene.gaps)
+        self._camera = scene.camera
 
     @contextmanager
     def on_the_glass(self) -> Iterator[Any]:
         housing = self.spec.style.housing
         assert housing.glass
-        to_pixels = Projection(self._scene.camera.matrix).homography(housing.glass.height)
+        to_pixels = Projection(self._camera.matrix).homography(housing.glass.height)
         glass = polygon(outline_points(housing.opening)[::2].tolist())
         with self._clear_sheet(as_matrix(to_pixels)) as (_, canvas):
             with skia.AutoCanvasRestore(canvas):
@@ -52,26 +88,19 @@ class SceneCanvas:
             glass.toggleInverseFillType()
             canvas.drawPath(glass, skia.Paint(AntiAlias=True, BlendMode=skia.BlendMode.kClear))
 
-    def fill_gaps(self, backdrop: Array, brightness: float, is_blown_out: bool) -> None:
-        if self._scene.gaps is not None:
-            scale = np.float32(max(backdrop.shape[:2]) / max(self.spec.size))
-            _add_in_gaps(self.radiance, self._scene.gaps, backdrop, scale, np.float32(brightness), is_blown_out)
-
-    @contextmanager
-    def _clear_sheet(self, to_pixels: Any) -> Iterator[tuple[Array, Any]]:
-        """Give clear pixels and their canvas, and afterwards lay them over the light."""
-        pixels, surface = sheet(self.spec.size)
-        canvas = surface.getCanvas()
-        canvas.setMatrix(to_pixels)
-        yield pixels, canvas
-        _lay_over(self.radiance.reshape(-1, 3), pixels.reshape(-1, 4))
+    def add_liquid(self) -> None:
+        """Paint the liquid of a filled gauge, which belongs to its style, but which Blender is never shown."""
+        style = self.spec.style
+        if style.liquid and style.housing.glass:
+            with self.on_the_glass() as canvas:
+                paint_liquid(canvas, style.liquid)
 
     def _facing_the_camera(self) -> Any:
         """Return the map to pixels from the dial's plane. It has no perspective, and so no horizon."""
         middle, half = extent_of(self.spec.style.housing.opening)
         step = 0.01
         probes = middle + step * half.max() * np.array([(0, 0), (1, 0), (0, 1)])
-        origin, right, up = self._scene.camera.project_face(probes)
+        origin, right, up = self._camera.project_face(probes)
         x_axis = (right - origin) / step
         y_axis = (up - origin) / step
         return skia.Matrix.MakeAll(x_axis[0], y_axis[0], origin[0], x_axis[1], y_axis[1], origin[1], 0, 0, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -29,36 +30,62 @@ _FACE = int(Part.FACE)
 _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
+class Solids(NamedTuple):
+    """A picture of where an instrument's housing and its face are seen, and the camera that sees them so."""
+
+    parts: Array
+    camera: Camera
+
+
 def part_mask(spec: Spec, scene: LitScene, obstacles: Array, projection: Projection, view: LensView | None) -> Array:
-    """Return the mask of a picture. `obstacles` is 1 where something that was not traced hides it, before the lens."""
+    """Return the mask of a close-up. `obstacles` is 1 where something that was not traced hides it, before the lens."""
     width, height = spec.size
     mask = np.zeros((height, width, 3), np.uint8)
     if spec.status == "no_dial":
         return mask
     if fits_plate(spec.appearance.framing):
-        solids, solids_camera = _solids_on_the_plate(spec.scene)
+        solids = _solids_on_the_plate(spec.scene)
     else:
-        solids_camera = scene.camera.transformed(_DETAIL, 0.0, (0.0, 0.0), (_DETAIL * width, _DETAIL * height))
-        solids = _solids_seen_by(solids_camera, spec.scene)
-    _fill_mask(
-        mask,
-        (view.to_plain if view else np.eye(3)).astype(np.float32),
-        np.array(projection.distortion or (0, 0, 0), np.float32),
-        obstacles,
-        solids,
-        pixel_map(scene.camera, solids_camera).astype(np.float32),
-        _printed_parts(spec.style, projection, spec.size),
-        *_moving_parts(scene.movement, projection, spec.size, spec.appearance.is_mirrored),
-        scene.relief.height,
-        scene.to_relief,
-    )
+        camera = scene.camera.transformed(_DETAIL, 0.0, (0.0, 0.0), (_DETAIL * width, _DETAIL * height))
+        solids = Solids(_solids_seen_by(camera, spec.scene), camera)
+    add_parts(mask, 1, spec, scene, solids, obstacles, projection, view.to_plain if view else np.eye(3))
     return mask
 
 
+def add_parts(
+    mask: Array,
+    number: int,
+    spec: Spec,
+    scene: LitScene,
+    solids: Solids,
+    obstacles: Array,
+    projection: Projection,
+    to_plain: Array,
+) -> None:
+    """Write the parts of the instrument with this number into a mask.
+
+    `projection` leads from the dial to the mask. `to_plain` leads from the mask, once it is undistorted, to the scene.
+    """
+    size = mask.shape[1], mask.shape[0]
+    _fill_mask(
+        mask,
+        number,
+        to_plain.astype(np.float32),
+        np.array(projection.distortion or (0, 0, 0), np.float32),
+        obstacles,
+        solids.parts,
+        pixel_map(scene.camera, solids.camera).astype(np.float32),
+        _printed_parts(spec.style, projection, size),
+        *_moving_parts(scene.movement, projection, size, spec.appearance.is_mirrored),
+        scene.relief.height,
+        scene.to_relief,
+    )
+
+
 @lru_cache(maxsize=16)
-def _solids_on_the_plate(scene: Scene) -> tuple[Array, Camera]:
+def _solids_on_the_plate(scene: Scene) -> Solids:
     camera = plate_camera(scene, _DETAIL)
-    return _solids_seen_by(camera, scene), camera
+    return Solids(_solids_seen_by(camera, scene), camera)
 
 
 def _solids_seen_by(camera: Camera, scene: Scene) -> Array:
@@ -109,6 +136,7 @@ def _moving_parts(
 @kernel
 def _fill_mask(
     mask: Array,
+    number: int,
     to_plain: Array,
     distortion: Array,
     obstacles: Array,
@@ -127,29 +155,31 @@ def _fill_mask(
     on_solids = np.empty(columns, np.uint32)
     all_solids = solids.ravel()
     for row in range(rows):
-        _trace_row(xs, ys, row, to_plain, distortion, rows)
+        _trace_row(xs, ys, row, to_plain, distortion, obstacles.shape[1], obstacles.shape[0])
         _index_row(on_solids, xs, ys, to_solids, solids.shape[1], solids.shape[0])
         for column in range(columns):
             code = np.int64(all_solids[on_solids[column]])
             if code == _FACE:
                 code = printed[row, column]
+            elif code > _FACE:  # the solids have parts that a mask leaves out
+                code = 0
             index = slot[row, column] - 1
             if index >= 0 and moving[index] > 0:
                 nearest_solid = solid_height(relief, to_relief, xs[column], ys[column])
                 if nearest_solid <= moving_heights[index] * HEIGHT_LEVELS:
                     code = moving[index]
             if code and not obstacles[int(ys[column]), int(xs[column])]:
-                mask[row, column, 0] = 1
+                mask[row, column, 0] = number
                 mask[row, column, 1] = code & 0xFF
                 mask[row, column, 2] = code >> _PLACE_SHIFT
 
 
 @kernel
-def _trace_row(xs: Array, ys: Array, row: int, to_plain: Array, distortion: Array, rows: int) -> None:
-    """Find where each pixel of a row lies in the picture before the lens."""
+def _trace_row(xs: Array, ys: Array, row: int, to_plain: Array, distortion: Array, columns: int, rows: int) -> None:
+    """Find where each pixel of a row lies in the picture before the lens, which has so many columns and rows."""
     strength, middle_x, middle_y = distortion[0], distortion[1], distortion[2]
     (x_across, x_down, x_start), (y_across, y_down, y_start), (w_across, w_down, w_start) = to_plain
-    last_x, last_y = np.float32(len(xs) - 0.01), np.float32(rows - 0.01)
+    last_x, last_y = np.float32(columns - 0.01), np.float32(rows - 0.01)
     for column in range(len(xs)):
         across, down = np.float32(column + 0.5) - middle_x, np.float32(row + 0.5) - middle_y
         shrink = _ONE / (_ONE + strength * (across * across + down * down))

@@ -19,36 +19,47 @@ _TICK_KEYS = ("value", "angle_deg", "point", "labelled")
 def geometry_columns(frame: Frame) -> Row:
     """Return the columns `pointers`, `ticks` and `hidden`, which are of the asked quantity, and `objects`."""
     style = frame.spec.style
-    pointers = _pointers(frame)
-    ticks = [_ticks(frame, number) for number in range(len(style.dials))]
+    instrument = _instrument(frame, is_asked=True)
+    objects = [
+        instrument if one.layer == frame.layer else _instrument(one, is_asked=False) for one in frame.instruments
+    ]
+    pointers = instrument["pointers"]
+    ticks = [tick for tick in instrument["ticks"] if tick["dial"] == 0]
     asked = [number for number, pointer in enumerate(style.pointers) if pointer.quantity == 0]
     # The finest dial's come last, however they are stacked.
     asked.sort(key=lambda number: -style.pointers[number].dial)
-    instrument = {
-        "instrument": style.instrument,
-        "family": style.family,
-        "bbox": list(frame.box),
-        "asked": True,
-        "quantities": _quantities(frame),
-        "dials": _dials(frame),
-        "pointers": pointers,
-        "ticks": [tick for of_dial in ticks for tick in of_dial],
-        "texts": texts_of(frame),
-    }
     hidden = {
         "pivots": [pointers[number]["pivot_hidden"] for number in asked],
         "tips": [pointers[number]["tip_hidden"] for number in asked],
-        "ticks": [tick["hidden"] for tick in ticks[0]],
+        "ticks": [tick["hidden"] for tick in ticks],
     }
     return {
         "pointers": [{name: pointers[number][name] for name in _POINTER_KEYS} for number in asked],
-        "ticks": [{name: tick[name] for name in _TICK_KEYS} for tick in ticks[0]],
+        "ticks": [{name: tick[name] for name in _TICK_KEYS} for tick in ticks],
         "hidden": hidden if frame.verdict.hidden and frame.spec.status == "ok" else None,
-        "objects": [instrument],
+        "objects": objects if frame.spec.appearance.shot else [instrument],
     }
 
 
-def _quantities(frame: Frame) -> list[Row]:
+def _instrument(frame: Frame, is_asked: bool) -> Row:
+    """Return the entry in `objects` of the instrument that a Frame is about."""
+    style = frame.spec.style
+    return {
+        "instrument": style.instrument,
+        "family": style.family,
+        "bbox": list(frame.box),
+        "asked": is_asked,
+        "quantities": _quantities(frame, is_asked),
+        "dials": _dials(frame),
+        "pointers": _pointers(frame),
+        "ticks": [tick for number in range(len(style.dials)) for tick in _ticks(frame, number)],
+        "texts": texts_of(frame),
+        "visibility": frame.visibility,
+        "tag": frame.tag,
+    }
+
+
+def _quantities(frame: Frame, is_asked: bool) -> list[Row]:
     spec = frame.spec
     has_reading = spec.status == "ok"
     are_readable = dict(enumerate((not frame.verdict.fault, *frame.verdict.others_are_readable)))
@@ -64,7 +75,7 @@ def _quantities(frame: Frame) -> list[Row]:
                 "scale_min": calibration.minimum,
                 "scale_max": calibration.maximum,
                 "readable": has_reading and are_readable.get(number, False),
-                "asked": number == 0,
+                "asked": is_asked and number == 0,
             }
         )
     return rows

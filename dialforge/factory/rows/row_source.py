@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from dialforge.answers.tasks import READ
 from dialforge.config.catalog.catalog import Catalog
 from dialforge.config.recipe.keys import Recipe
 from dialforge.dataset.schema import IMAGE_COLUMNS, Row, schema_of, sweep_schema
@@ -11,9 +12,9 @@ from dialforge.engines.engine import Engine
 from dialforge.engines.frame import Frame
 from dialforge.factory.rows.attempts import readable_frames
 from dialforge.factory.rows.columns import sample_row
-from dialforge.factory.rows.sight import sight_of
+from dialforge.factory.rows.sight import shown_in, sight_of
 from dialforge.questions.choosing import choose_questions
-from dialforge.questions.task import PosedQuestion
+from dialforge.questions.task import PosedQuestion, Sight
 from dialforge.questions.tasks.read import reading_question
 from dialforge.questions.wording import Wording
 from dialforge.sampling.pairs import ROLES, PairSampler, swap_spec
@@ -67,10 +68,14 @@ class RowSource(RowPlan):
     def _questions(self, index: int, frames: list[Frame], wording: Wording) -> list[PosedQuestion]:
         """Return the question about each member of a row. They all have one task."""
         # A picture that was kept although it cannot be read is not vouched for in any other way either.
-        if self.recipe.asks_only_for_readings or any(frame.verdict.fault for frame in frames):
+        only_reads = self.recipe.asks_only_for_readings or any(frame.verdict.fault for frame in frames)
+        scenery = self.recipe.scenery
+        if only_reads and not scenery:
             return [reading_question(frame.spec, wording) for frame in frames]
+        sights = [Sight(frame.spec, shown=shown_in(frame)) if only_reads else sight_of(frame) for frame in frames]
+        weights = {READ: 1} if only_reads else self.recipe.questions
         streams = self.sampler.named_streams("question", index)
-        return choose_questions([sight_of(frame) for frame in frames], self.recipe.questions, wording, streams)
+        return choose_questions(sights, weights, wording, streams, scenery.naming if scenery else {})
 
 
 def _preference(frame: Frame, question: PosedQuestion) -> Row:

@@ -6,6 +6,7 @@ from dialforge.art.outlines import half_widths
 from dialforge.art.patch import Patch
 from dialforge.common.plane import turn
 from dialforge.engines.frame import Frame
+from dialforge.questions.naming import Shown
 from dialforge.questions.task import PointerPlace, Sight
 from dialforge.spec.spec import Spec
 
@@ -13,6 +14,9 @@ _POINTER_MARGIN = 0.02  # in dial radii, for a pointer's shadow and its parallax
 _POINTS_ALONG_A_POINTER = 40
 _THINNEST_LINE_PX = 2  # JPEG keeps colour at half the resolution
 _SHORT_STEP = 0.1  # in dial radii
+# Anyone would count an instrument whose face shows by this share, and which is so large.
+_LEAST_PLAIN_SHARE = 0.5
+_LEAST_PLAIN_PX = 20
 
 
 def sight_of(frame: Frame) -> Sight:
@@ -20,7 +24,7 @@ def sight_of(frame: Frame) -> Sight:
     spec = frame.spec
     if spec.status != "ok":
         return Sight(spec)
-    sight = Sight(spec, _visible_pointers(frame))
+    sight = Sight(spec, _visible_pointers(frame), shown=shown_in(frame))
     if spec.style.scale is None:
         return sight
 
@@ -35,6 +39,17 @@ def sight_of(frame: Frame) -> Sight:
         has_clear_unit=bool(units) and all(units),
         detail=(_THINNEST_LINE_PX + spec.appearance.blur.radius_px(spec.size)) / _least_radius_px(frame),
     )
+
+
+def shown_in(frame: Frame) -> list[Shown]:
+    """Return the instruments of a whole scene, from left to right. A close-up has none."""
+    shown = []
+    for one in frame.instruments:
+        box = np.clip(one.box, 0, frame.spec.size * 2)
+        is_plain = (one.visibility or 0) >= _LEAST_PLAIN_SHARE and (box[2:] - box[:2]).max() >= _LEAST_PLAIN_PX
+        shares = tuple((box / (frame.spec.size * 2)).tolist())
+        shown.append(Shown(one.spec, shares, one.layer == frame.layer, not one.verdict.fault, bool(is_plain), one.tag))
+    return shown
 
 
 def _visible_pointers(frame: Frame) -> dict[str, PointerPlace]:

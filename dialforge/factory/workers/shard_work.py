@@ -59,10 +59,10 @@ class BakeWork:
 
     def start(self, device: Device, channel: Channel) -> Callable[[tuple[str, Spec]], StoredPlate]:
         gpu = _resolve_gpu(device, self.job)
-        from dialforge.engines.blender.bake import bake
+        from dialforge.engines.plates.plates_engine import bake_plate
 
         def bake_and_report(spec: Spec) -> StoredPlate:
-            plate = bake(spec.scene, 1.0, gpu)
+            plate = bake_plate(spec, 1.0, gpu)
             channel.notify(Advance(bakes=1))
             return plate
 

@@ -5,7 +5,7 @@ from dialforge.config.catalog.asset_models import LampModel
 from dialforge.config.catalog.catalog import Sections
 from dialforge.config.ranges import TracedKeys
 from dialforge.effects.easing import eased, mostly_low, towards
-from dialforge.spec.appearance import Glare, Lamp, Light
+from dialforge.spec.light import Glare, Lamp, Light
 
 _SOFT_PEAK = 4.0
 

@@ -10,9 +10,7 @@ from dialforge.spec.appearance import (
     Appearance,
     Blur,
     Flat,
-    Glare,
     Grade,
-    Light,
     Point,
     Pose,
     Sensor,
@@ -20,6 +18,7 @@ from dialforge.spec.appearance import (
     Shadow,
     Stroke,
 )
+from dialforge.spec.light import Glare, Light
 from dialforge.spec.material import Color
 
 _SETTING = Setting("flat", ())

@@ -48,7 +48,7 @@ def sample_material(choice: Weights, sections: Sections, stream: Stream) -> Mate
     model = sections.materials[stream.weighted(choice)]
     color = shade(stream.pick(model.colors), stream.uniform(0.85, 1.1))
     roughness = stream.within(model.roughness)
-    if model.pattern == "none":
+    if model.pattern == "none" and not model.accents:
         return Material(color, roughness, model.metallic, unlit=model.unlit)
     accent = stream.pick(model.accents) if model.accents else shade(color, stream.uniform(0.4, 0.65))
     repeat = stream.within(model.repeat)

@@ -1,0 +1,1 @@
+"""Make the pictures of whole scenes from the plates of places."""

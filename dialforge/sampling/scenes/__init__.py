@@ -1,0 +1,1 @@
+"""Sample whole scenes: a place, its camera and its light, and what each picture makes of them."""

@@ -1,0 +1,1 @@
+"""The things that places are furnished with. Each is built about the origin of a `Site`, facing along z."""
