@@ -196,9 +196,8 @@ def _plan_rendering(plan: TrainingPlan, stages: Sequence[Stage]) -> list[RecipeA
     if not recipes:
         recipe, _ = named[0]
         others = [name for name, other in METHODS.items() if not other.only_instrument and not other.trains_reader]
-        raise InputError(
-            f"{method.why_only}, and '{recipe.name}' makes {recipe.instrument}s. Use {' or '.join(others)}."
-        )
+        made = " and ".join(f"{instrument}s" for instrument in recipe.instruments)
+        raise InputError(f"{method.why_only}, and '{recipe.name}' makes {made}. Use {' or '.join(others)}.")
     kind = next((stage.needed_kind for stage in stages if stage.needed_kind), method.rendered_kind)
     plan.jobs = {plan.out / "data" / name: job for name, job in training_jobs(recipes, kind).items()}
     plan.data |= {stage.name: list(plan.jobs) for stage in stages}
@@ -207,10 +206,10 @@ def _plan_rendering(plan: TrainingPlan, stages: Sequence[Stage]) -> list[RecipeA
 
 def _describe_data(plan: TrainingPlan, datasets: Sequence[TrainingSet], recipes: Sequence[RecipeAndCatalog]) -> None:
     """Record which instruments the training data shows and whether it has blanks, with any notes for the user."""
-    shown: set[str] = {recipe.instrument for recipe, _ in recipes}
+    shown: set[str] = {instrument for recipe, _ in recipes for instrument in recipe.instruments}
     shown.update(*(dataset.instruments for dataset in datasets))
     plan.instruments = [plan.method.only_instrument] if plan.method.only_instrument else sorted(shown)
-    plan.has_blanks = any(recipe.blanks for recipe, _ in recipes) or any(dataset.has_blanks for dataset in datasets)
+    plan.has_blanks = any(recipe.has_blanks for recipe, _ in recipes) or any(dataset.has_blanks for dataset in datasets)
     if plan.has_blanks and plan.method.trains_reader:
         plan.notes.append("The reader cannot decline, so it does not learn from the rows that have no reading.")
     for dataset in datasets:
@@ -237,7 +236,7 @@ def _plan_held_out(plan: TrainingPlan, datasets: Sequence[TrainingSet], recipes:
     settings = plan.settings
     plan.held_out = find_parts(settings, datasets, plan.instruments)
     plan.notes += leak_warnings(plan.held_out, datasets)
-    rendered = {recipe.instrument for recipe, _ in recipes}
+    rendered = {instrument for recipe, _ in recipes for instrument in recipe.instruments}
     without_recipe = [instrument for instrument in plan.instruments if instrument not in rendered]
     for name, make_job in wanted_parts(settings.held_out).items():
         if name in plan.held_out:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from dialforge.common.masks import Part, parts_of, region_of
+from dialforge.common.masks import Part
 from dialforge.config.catalog.catalog import load_catalog
 from dialforge.engines.legibility.verdict import judge
 from dialforge.engines.registry import EngineOptions, open_engine
@@ -40,31 +40,15 @@ def rendered(draw, index, engine):
     return sample_row(frame, "test", draw.recipe, draw.wording(index)), frame.part_mask()
 
 
-def overlap(first, second):
-    return (first & second).sum() / (first | second).sum()
-
-
-def mean_width(pixels):
-    """A long, thin region's area over its length."""
-    _, sides, _ = cv2.minAreaRect(cv2.findNonZero(pixels.view(np.uint8)))
-    return pixels.sum() / (max(sides) + 1)
-
-
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_mask_agrees_with_the_object_pass(family, engine):
-    from support.object_pass import FACE, FIRST_POINTER, object_pass
+    from support.object_pass import agreement, object_pass
 
     draw = draw_of(family, mirrored=1) if family == "wall" else draw_of(family)
     index = next(index for index in range(20) if draw.spec(index).style.pointers)
     row, mask = rendered(draw, index, engine)
     traced = object_pass(draw.spec(index), row)
-    parts = {(part, place): pixels for part, place, pixels in parts_of(mask, 0)}
-    whole, face = overlap(region_of(mask, 0), traced > 0), overlap(parts[Part.FACE, 0], traced >= FACE)
-    pointers = []
-    for place in range(len(row["objects"][0]["pointers"])):
-        own = traced == FIRST_POINTER + place
-        if own.any() and mean_width(own) >= 3:
-            pointers.append(overlap(parts[Part.POINTER, place], own))
+    whole, face, pointers = agreement(mask, 0, traced, len(row["objects"][0]["pointers"]))
     print(f"\n{family}: instrument {whole:.3f}, face {face:.3f}, pointers {np.round(pointers, 3)}")
     assert min(whole, face) >= 0.95 and all(share >= 0.8 for share in pointers)
     assert pointers or family not in ("wall", "water_meter")

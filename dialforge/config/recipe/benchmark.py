@@ -29,6 +29,7 @@ _FIXED_KEYS = (
     "photo",
     "wear",
     "blanks",
+    "scenery",
 )
 
 

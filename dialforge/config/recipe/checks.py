@@ -11,7 +11,7 @@ from dialforge.config.catalog.catalog import Catalog
 from dialforge.config.catalog.family_models import FamilyModel
 from dialforge.config.places import PHOTO, PLACES
 from dialforge.config.ranges import DISTANCE_LIMITS, FlatKeys
-from dialforge.config.recipe.keys import MAX_COUNT, Blanks, Recipe, ScaleChoice
+from dialforge.config.recipe.keys import ANY_INSTRUMENT, MAX_COUNT, Blanks, Recipe, ScaleChoice
 from dialforge.config.recipe.layout_checks import layout_problem
 from dialforge.config.recipe.question_keys import ANY_LANGUAGE
 from dialforge.config.recipe.scenery import families_by_mount
@@ -88,7 +88,7 @@ def find_scenery_conflict(recipe: Recipe) -> Conflict | None:
     """Find what keeps a recipe from making whole scenes, or what it cannot have without them."""
     scenery = recipe.scenery
     if not scenery:
-        if recipe.instrument == "any":
+        if recipe.instrument == ANY_INSTRUMENT:
             return Conflict("instrument", "only whole scenes can have both kinds. Extend scene_wild, or choose one.")
         if "neighbor" in recipe.pairs.vary:
             return Conflict("pairs", "only in a whole scene has an instrument a neighbor to vary. Try scene_wild.")

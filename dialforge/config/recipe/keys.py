@@ -44,6 +44,7 @@ NegativeLook = Literal["anchor", "positive", "fresh"]
 IfUnreadable = Literal["redraw", "keep"]
 FurtherLabel = Literal["masks"]
 ShownInstrument = Literal[Instrument, "any"]  # only a whole scene can have both kinds
+ANY_INSTRUMENT = "any"
 MIN_SIDE, MAX_SIDE = 64, 2048
 MAX_COUNT = 1_000_000_000
 
@@ -211,7 +212,7 @@ class Recipe(Model):
     @property
     def instruments(self) -> tuple[Instrument, ...]:
         """The kinds of instrument that its pictures may show."""
-        return tuple(kind for kind in READING_KINDS if self.instrument in (kind, "any"))
+        return tuple(kind for kind in READING_KINDS if self.instrument in (kind, ANY_INSTRUMENT))
 
     @property
     def has_blanks(self) -> bool:

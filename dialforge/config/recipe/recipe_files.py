@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dialforge.common.errors import InputError, suggest
-from dialforge.common.fields import KeyPath, as_list, changed, normal_name, validate
+from dialforge.common.fields import KeyPath, Weights, as_list, changed, normal_name, validate
 from dialforge.config import yaml_text
 from dialforge.config.catalog.catalog import Catalog, bundled_folder, load_catalog
 from dialforge.config.catalog.file_names import expand_home
@@ -26,6 +26,7 @@ from dialforge.config.recipe.checks import (
 from dialforge.config.recipe.engine_settings import MODEL_KEYS
 from dialforge.config.recipe.keys import Recipe
 from dialforge.config.recipe.question_keys import VARIED
+from dialforge.config.recipe.scenery import at_home_in
 from dialforge.config.recipe.sweep import combination_count, ranges_over
 
 MAX_EXTENDS = 32
@@ -132,18 +133,22 @@ def _with_defaults(recipe: Recipe, catalog: Catalog) -> Recipe:
     """Fill in the ranges of the recipe's condition, its families and places if it names none, and `varied`."""
     own_ranges = {key: getattr(recipe.appearance, key) for key in recipe.appearance.model_fields_set}
     appearance = changed(catalog.sections.conditions[recipe.condition], **own_ranges)
-    families = recipe.families or {
-        name: 1.0
-        for name, family in catalog.sections.families.items()
-        if family.instrument in recipe.instruments and (recipe.scenery or not family.only_by_name)
-    }
-    recipe = changed(recipe, appearance=appearance, families=families)
     if recipe.scenery and not recipe.scenery.places:
         places = {name: 1.0 for name in sorted(PLACES) if name != PHOTO}
         recipe = changed(recipe, scenery=changed(recipe.scenery, places=places))
+    recipe = changed(recipe, appearance=appearance, families=recipe.families or _usual_families(recipe, catalog))
     if VARIED in recipe.questions:
         return changed(recipe, questions=dict.fromkeys(suitable_tasks(recipe, catalog), 1.0))
     return recipe
+
+
+def _usual_families(recipe: Recipe, catalog: Catalog) -> Weights:
+    """Return the families of a recipe that names none. Those of whole scenes are the ones that suit its places."""
+    models = {name: one for name, one in catalog.sections.families.items() if one.instrument in recipe.instruments}
+    if recipe.scenery and recipe.scenery.places:
+        places = [*recipe.scenery.places, *([PHOTO] if recipe.backgrounds else [])]
+        return dict.fromkeys(at_home_in(places, models) or models, 1.0)
+    return {name: 1.0 for name, family in models.items() if not family.only_by_name}
 
 
 def _as_sweep(recipe: Recipe) -> Recipe:

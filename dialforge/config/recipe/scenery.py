@@ -1,6 +1,6 @@
 """The block `scenery`, which makes a recipe's pictures whole scenes, and which places and families go together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
@@ -49,6 +49,16 @@ class SceneryKeys(Model):
         return self
 
 
+def _suits(family: str, models: Mapping[str, FamilyModel], suited: tuple[str, ...]) -> bool:
+    return family in suited or any(setting in suited for setting in models[family].settings)
+
+
+def at_home_in(places: Iterable[str], models: Mapping[str, FamilyModel]) -> list[str]:
+    """Return the families that suit any of these places."""
+    mounts = [suited for place in places for suited in PLACES[place].mounts.values()]
+    return [name for name in models if any(_suits(name, models, suited) for suited in mounts)]
+
+
 def families_by_mount(
     places: Weights, families: Weights, models: Mapping[str, FamilyModel]
 ) -> dict[str, dict[str, Weights]]:
@@ -56,18 +66,13 @@ def families_by_mount(
 
     A family that suits none of the places goes into all of them.
     """
-
-    def suits(name: str, suited: tuple[str, ...]) -> bool:
-        return name in suited or any(setting in suited for setting in models[name].settings)
-
-    all_mounts = [suited for place in places for suited in PLACES[place].mounts.values()]
-    homeless = [name for name in families if not any(suits(name, suited) for suited in all_mounts)]
+    at_home = at_home_in(places, models)
     found = {}
     for place in places:
-        mounts = {
-            mount: {name: weight for name, weight in families.items() if name in homeless or suits(name, suited)}
-            for mount, suited in PLACES[place].mounts.items()
-        }
+        mounts = {}
+        for mount, suited in PLACES[place].mounts.items():
+            names = (name for name in families if name not in at_home or _suits(name, models, suited))
+            mounts[mount] = {name: families[name] for name in names}
         if anywhere := {name: weight for weights in mounts.values() for name, weight in weights.items()}:
             found[place] = {mount: weights or anywhere for mount, weights in mounts.items()}
     return found

@@ -10,7 +10,7 @@ from dialforge.common.errors import InputError
 from dialforge.common.fields import as_list, changed
 from dialforge.config.catalog.catalog import Catalog, bundled_folder, load_catalog
 from dialforge.config.engines import ENGINES
-from dialforge.config.recipe.keys import Recipe
+from dialforge.config.recipe.keys import ANY_INSTRUMENT, Recipe
 from dialforge.config.recipe.recipe_files import Layer, load_recipe
 from dialforge.factory.jobs import Job
 from dialforge.instruments.readings import READING_KINDS
@@ -57,11 +57,11 @@ def _as_triplets(recipe: Recipe) -> Recipe:
 def recipe_like(datasets: Sequence[TrainingSet], instrument: str, settings: TrainingSettings) -> RecipeAndCatalog:
     """Return a recipe for this instrument with the look, families, scale, blanks and questions of the given data."""
     rendered = (recipe for dataset in datasets if dataset.is_rendered for recipe in dataset.manifest.recipes)
-    stored = next((recipe for recipe in rendered if recipe["instrument"] == instrument), None)
+    stored = next((recipe for recipe in rendered if recipe["instrument"] in (instrument, ANY_INSTRUMENT)), None)
     if stored:
         # A family of the user's own cannot be found from a manifest.
         with suppress(InputError):
-            return _recipe_like_stored(stored)
+            return _scenes_like_stored(stored, instrument) if stored.get("scenery") else _recipe_like_stored(stored)
     return load_recipe(f"{instrument}_combined", [Layer("render", {"size": settings.render.get("size", 448)})])
 
 
@@ -74,6 +74,15 @@ def _recipe_like_stored(stored: Mapping[str, Any]) -> RecipeAndCatalog:
     keys |= {key: stored[key] for key in _KEYS_FROM_TRAINING_DATA if key in stored}
     keys["name"] = f"like_{stored['name']}"[:_LONGEST_NAME]
     return load_recipe(f"{stored['instrument']}_combined", [Layer("--data", keys)])
+
+
+def _scenes_like_stored(stored: Mapping[str, Any], instrument: str) -> RecipeAndCatalog:
+    """Return a recipe for whole scenes like the stored ones, which asks for the reading of one kind of instrument."""
+    keys = _question_keys(stored) | {key: stored[key] for key in (*_KEYS_FROM_TRAINING_DATA, "scenery")}
+    fitting = [name for name, family in load_catalog().sections.families.items() if family.instrument == instrument]
+    keys["families"] = {name: weight for name, weight in stored["families"].items() if name in fitting}
+    keys |= {"instrument": instrument, "questions": READ, "name": f"{instrument}_like_{stored['name']}"[:_LONGEST_NAME]}
+    return load_recipe("scene_wild", [Layer("--data", keys)])
 
 
 def _question_keys(stored: Mapping[str, Any]) -> dict[str, Any]:
@@ -106,7 +115,7 @@ def test_job(recipes: Sequence[RecipeAndCatalog], sizes: HeldOutSettings) -> Job
 def probe_job(recipes: Sequence[RecipeAndCatalog], sizes: HeldOutSettings) -> Job:
     """Return the job for probe data, which shows each of the benchmark's few states many times."""
     probes = []
-    for recipe, _ in recipes:
+    for recipe in (close_up for given, _ in recipes for close_up in _as_close_ups(given)):
         benchmark, _ = load_recipe(bundled_folder("recipes") / f"benchmark/{recipe.instrument}_probe.yaml")
         rows_per_state = max(2, sizes.probe_rows // len(benchmark.states))
         probe = _held_out(recipe, "probe", rows_per_state * len(benchmark.states), sizes.plates // 2)
@@ -116,6 +125,14 @@ def probe_job(recipes: Sequence[RecipeAndCatalog], sizes: HeldOutSettings) -> Jo
             keys["families"] = benchmark.families
         probes.append(changed(probe, **keys))
     return _joint_job(probes, recipes, "held-out")
+
+
+def _as_close_ups(recipe: Recipe) -> list[Recipe]:
+    """Return a recipe, or close-ups in place of whole scenes, whose features would be those of many dials at once."""
+    if not recipe.scenery:
+        return [recipe]
+    layers = [Layer("held_out", {"size": recipe.size, "seed": recipe.seed})]
+    return [load_recipe(f"{instrument}_wild", layers)[0] for instrument in recipe.instruments]
 
 
 def _held_out(recipe: Recipe, split: str, rows: int, plates: int) -> Recipe:

@@ -9,6 +9,7 @@ from typing import Any
 from dialforge.common.errors import InputError
 from dialforge.common.files import short_hash
 from dialforge.common.storage import Place
+from dialforge.config.recipe.keys import ANY_INSTRUMENT
 from dialforge.dataset.dataset_reader import Dataset
 from dialforge.dataset.manifest import Manifest, Shard, load_manifest
 from dialforge.dataset.schema import HELD_OUT_SPLITS
@@ -67,7 +68,9 @@ class TrainingSet:
     @property
     def has_blanks(self) -> bool:
         """Whether some of its rows have no reading."""
-        return any(any(recipe.get("blanks", {}).values()) for recipe in self.manifest.recipes)
+        recipes = self.manifest.recipes
+        has_empty_scenes = any(recipe.get("scenery") and not recipe["scenery"]["instruments"][0] for recipe in recipes)
+        return has_empty_scenes or any(any(recipe.get("blanks", {}).values()) for recipe in recipes)
 
     @cached_property
     def not_readable(self) -> int:
@@ -86,8 +89,8 @@ class TrainingSet:
     def instruments(self) -> set[str]:
         if self.manifest.mining:
             return {TIME.instrument}  # A mined pair is a pair of times.
-        if self.is_rendered:
-            return {recipe["instrument"] for recipe in self.manifest.recipes}
+        if self.is_rendered and ANY_INSTRUMENT not in (named := {one["instrument"] for one in self.manifest.recipes}):
+            return named
         columns = (self.dataset.file(shard).read_columns(["instrument"])["instrument"] for shard in self.shards)
         return {name for column in columns for name in column.unique().to_pylist()}
 
