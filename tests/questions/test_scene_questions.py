@@ -81,8 +81,8 @@ def test_a_box_stands_in_for_a_way_that_fails_except_where_it_is_the_answer():
 
 @pytest.mark.parametrize("language", ["en", "de", "zh"])
 def test_each_task_has_its_answer_which_earns_more_than_its_mistake(language):
-    shown = in_a_row([gauge(2.5), clock(), gauge(7), gauge(9, "°C")])
-    readings = "2,5; 10:10; 7; 9" if language == "de" else "2.5; 10:10; 7; 9"
+    shown = in_a_row([gauge(2.6), clock(), gauge(7), gauge(9, "°C")])
+    readings = "2,6; 10:10; 7,0; 9,0" if language == "de" else "2.6; 10:10; 7.0; 9.0"
     answers = {"count": "4", "locate": "[50, 400, 200, 600]", "read_all": readings, "highest": "3"}
     for task, answer in answers.items():
         question = asked(shown, task, language)

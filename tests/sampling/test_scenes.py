@@ -83,7 +83,8 @@ def test_families_go_to_the_places_that_suit_them_unless_none_does():
     assert {spec.style.family for spec in specs_of(plan_of(scenery__places="tower", families="compass"), 4)} == {
         "compass"
     }
-    assert {spec.appearance.setting.name for spec in specs_of(plan_of(families="gas_density"), 4)} == {"substation"}
+    places = {spec.appearance.setting.name for spec in specs_of(plan_of(families="gas_density"), 4)}
+    assert places == {"pipework", "substation"}
 
 
 def test_without_look_alikes_no_layer_is_one():
@@ -102,11 +103,15 @@ def test_backgrounds_become_a_place(tmp_path):
 
 def test_pairs_differ_in_what_they_vary_alone():
     keys = {"scenery__instruments": [2, 4], "scenery__places": "control_panel", "plates__limit": 3}
+    neighbors = plan_of("neighbor", **keys)
+    same_state = {
+        factor: plan_of("same-state", pairs__vary=factor, **keys) for factor in ("neighbor", "pose", "light", "style")
+    }
     for index in range(4):
-        anchor, negative = plan_of("neighbor", **keys).specs(index, 0)
+        anchor, negative = neighbors.specs(index, 0)
         assert anchor.state != negative.state and replace(negative, state=anchor.state) == anchor
 
-        anchor, positive = plan_of("same-state", pairs__vary="neighbor", **keys).specs(index, 0)
+        anchor, positive = same_state["neighbor"].specs(index, 0)
         moved = [
             (one, other) for one, other in zip(anchor.neighbours, positive.neighbours, strict=True) if one != other
         ]
@@ -114,7 +119,7 @@ def test_pairs_differ_in_what_they_vary_alone():
         assert replace(positive, neighbours=anchor.neighbours) == anchor
 
         for factor in ("pose", "light"):
-            anchor, positive = plan_of("same-state", pairs__vary=factor, **keys).specs(index, 0)
+            anchor, positive = same_state[factor].specs(index, 0)
             first, second = anchor.appearance.shot.view, positive.appearance.shot.view
             assert (first.viewpoint != second.viewpoint, first.light != second.light) == (
                 factor == "pose",
@@ -123,7 +128,7 @@ def test_pairs_differ_in_what_they_vary_alone():
             assert (anchor.states, anchor.style, anchor.layers) == (positive.states, positive.style, positive.layers)
             assert anchor.group_id == positive.group_id and anchor.plate_id != positive.plate_id
 
-        anchor, positive = plan_of("same-state", pairs__vary="style", **keys).specs(index, 0)
+        anchor, positive = same_state["style"].specs(index, 0)
         assert anchor.style != positive.style and anchor.answer == positive.answer
 
 

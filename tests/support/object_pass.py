@@ -32,7 +32,7 @@ def object_pass(spec, row):
 
 
 def scene_object_pass(spec, row):
-    """The same for a whole scene, with all of its layers in the place at once. Only the asked instrument has indices."""
+    """The same for a whole scene, with all of its layers in place at once. Only the asked instrument has indices."""
     shot = spec.appearance.shot
     studio = PlaceStudio(shot.view, Device())
     mount = shot.view.instrument(shot.layer).mount
