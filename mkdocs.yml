@@ -41,6 +41,7 @@ nav:
       - python.md
   - Rendering reference:
       - reference/recipes.md
+      - reference/whole-scenes.md
       - reference/questions.md
       - reference/families.md
       - reference/custom-files.md

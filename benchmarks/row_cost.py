@@ -5,6 +5,7 @@ python benchmarks/row_cost.py [RECIPE ...]
 
 import argparse
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from usage import measure
@@ -13,11 +14,13 @@ RECIPES = ("gauge_wild", "meter_wild", "linear_wild")
 PLATES = 24
 
 
-def cached_row_ms(recipe: str, rows: int, scratch: Path) -> tuple[float, float]:
+def cached_row_ms(
+    recipe: str, rows: int, scratch: Path, plates: int = PLATES, own_keys: Sequence[str] = ()
+) -> tuple[float, float]:
     """Return the CPU milliseconds of one more row, without a mask and with one. Start-up is left out."""
 
     def cpu_seconds(count: int, labels: str) -> float:
-        keys = [f"plates.limit={PLATES}", f"plates.frames_per_plate={rows // PLATES}", f"labels=[{labels}]"]
+        keys = [f"plates.limit={plates}", f"plates.frames_per_plate={rows // plates}", f"labels=[{labels}]", *own_keys]
         command = ["render", f"--recipe={recipe}", f"--count={count}", "--workers=1", *(f"--set={key}" for key in keys)]
         return measure([*command, f"--out={tempfile.mkdtemp(dir=scratch)}"], scratch / "cache").cpu_seconds
 

@@ -22,6 +22,7 @@ class PlaceTraits(NamedTuple):
     beyond: Beyond = "hdri"
     backdrops: Mapping[BackdropKind, float] | None = None
     aperture: float = 0.012  # the most that the horizon is blurred, as a share of the picture's longer side
+    tint: float = 0.5  # the most saturation that a picture adds to its paints
 
 
 _INDOORS = {"studio": 1, "hdri": 1, "lamp": 1.5, "overcast": 0.5}
@@ -32,23 +33,26 @@ _FROM_BELOW = {
     "pitch_deg": (-26, -2),
     "roll_deg": (-3, 3),
     "lighting": _OUTDOORS | {"night": 0.5},
+    "shadows": 0,  # a painted one would fall on the sky too
 }
 _IN_THE_HAND = ("stopwatch", "compass", "dial_indicator", "pocket_watch", "wristwatch", "thermometer", "process")
 _OF_ANY_SIZE = ("catalogue", "room", "pipework", "panel", "page")
+# People meet these most, so scenes have more of them unless a recipe weights its families itself.
+EVERYDAY_WEIGHTS = {"wall": 5.0, "pressure": 5.0, "process": 2.0, "thermometer": 2.0, "gas_density": 2.0, "alarm": 2.0}
 
 PLACES = {
     "control_panel": PlaceTraits(
         "panels:control_panel",
         {"panel": ("panel", "switchboard", "altimeter", "tachometer")},
         capacity=12,
-        dial_size=(0.1, 0.7),
+        dial_size=(0.1, 1.0),
         view=_LEVEL | {"lighting": _INDOORS},
     ),
     "dashboard": PlaceTraits(
         "panels:dashboard",
         {"panel": ("dashboard",)},
         capacity=8,
-        dial_size=(0.16, 1.0),
+        dial_size=(0.16, 1.1),
         view={"yaw_deg": (-25, 25), "pitch_deg": (-4, 20), "lighting": _INDOORS | {"night": 3}},
         beyond="backdrop",
         backdrops={"street": 2, "foliage": 2, "sky": 1},
@@ -66,7 +70,8 @@ PLACES = {
         capacity=8,
         dial_size=(0.09, 0.9),
         view=_LEVEL | {"lighting": _INDOORS | {"sky": 0.5}},
-        aperture=0.018,
+        aperture=0.025,
+        tint=0.3,
     ),
     "substation": PlaceTraits(
         "plant:substation",
@@ -76,14 +81,17 @@ PLACES = {
         view=_LEVEL | {"lighting": _OUTDOORS | {"lamp": 1, "studio": 1}},
         beyond="backdrop",
         backdrops={"sky": 2, "plain": 1, "street": 1},
+        aperture=0.028,
+        tint=0.25,
     ),
     "room": PlaceTraits(
         "home:room",
-        {"wall": ("room", "page"), "standing": ("shelf",)},
+        {"wall": ("room",), "standing": ("shelf",)},
         capacity=4,
-        dial_size=(0.05, 0.7),
+        dial_size=(0.05, 0.8),
         view=_LEVEL | {"lighting": _INDOORS},
         aperture=0.008,
+        tint=0.35,
     ),
     "shop_shelf": PlaceTraits(
         "home:shop_shelf",
@@ -100,26 +108,29 @@ PLACES = {
         view=_LEVEL | {"lighting": _OUTDOORS},
         beyond="backdrop",
         backdrops={"foliage": 3, "sky": 1},
+        tint=0.25,
     ),
     "street": PlaceTraits(
         "outdoors:street",
         {"post": ("street", "bracket"), "wall": ("facade",)},
         capacity=2,
-        dial_size=(0.05, 0.6),
+        dial_size=(0.04, 0.75),
         view=_FROM_BELOW | {"pitch_deg": (-18, -2)},
         beyond="backdrop",
         backdrops={"sky": 1},
         aperture=0.005,
+        tint=0.2,
     ),
     "tower": PlaceTraits(
         "outdoors:tower",
         {"wall": ("facade",)},
         capacity=2,
-        dial_size=(0.05, 0.6),
+        dial_size=(0.04, 0.75),
         view=_FROM_BELOW,
         beyond="backdrop",
         backdrops={"sky": 1},
         aperture=0.0,
+        tint=0.2,
     ),
     "hand": PlaceTraits(
         "close:hand",
@@ -136,7 +147,7 @@ PLACES = {
         {"lying": ("tabletop", "wrist")},
         capacity=6,
         dial_size=(0.12, 1.3),
-        view={"yaw_deg": (-20, 20), "pitch_deg": (-42, 4), "lighting": _INDOORS | {"sky": 0.5}},
+        view={"yaw_deg": (-20, 20), "pitch_deg": (-55, 4), "lighting": _INDOORS | {"sky": 0.5}},
         aperture=0.025,
     ),
     "studio": PlaceTraits(

@@ -4,6 +4,8 @@ from dialforge.common.streams import Stream
 from dialforge.effects.effect import Effect, LightCanvas, NoKeys, Situation
 from dialforge.spec.appearance import Backdrop
 
+_SKY_OVER_A_PLACE = 1.6  # a real sky is brighter than the buildings that it lights
+
 
 class BackdropEffect(Effect[NoKeys, Backdrop]):
     name = "backdrop"
@@ -28,6 +30,8 @@ class BackdropEffect(Effect[NoKeys, Backdrop]):
         if not housing.bezel_material.unlit:
             # A face that is lit from behind outshines its surroundings.
             brightness *= 1 - housing.glow
+        if spec.appearance.shot and data.kind == "sky":
+            brightness *= _SKY_OVER_A_PLACE
         canvas.fill_gaps(paint_backdrop(data, spec.size), brightness, is_blown_out=data.kind == "white")
 
     def shared(self, anchors: Backdrop | None, own: Backdrop | None) -> Backdrop | None:

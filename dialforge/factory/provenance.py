@@ -74,7 +74,7 @@ class Usage:
         self._not_readable += 0 if is_readable(row) else 1
         for spec in specs:
             self._plates.add(spec.plate_id)
-            for face in (one.style.face for one in (spec, *spec.neighbours)):
+            for face in (spec.style.face, *(one.style.face for one in spec.neighbours)):
                 self._fonts.update(() if face.photo else (face.font, *(one.font for one in face.legends + face.labels)))
             if shot := spec.appearance.shot:
                 self._fonts.update(shot.view.fonts)

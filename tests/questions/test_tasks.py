@@ -15,6 +15,7 @@ from dialforge.answers.tasks import TASKS, judge_task
 from dialforge.answers.truth import truth_of, unpack_truth
 from dialforge.common.streams import Stream
 from dialforge.instruments import clock
+from dialforge.questions.task import open_task
 from dialforge.spec.face import ZONE_COLORS
 from support.asking import asked_row
 from support.helpers import sampler
@@ -61,7 +62,8 @@ def reward(reply, row):
     return result
 
 
-@pytest.mark.parametrize("task", TASKS)
+# test_scene_questions.py does the same for the tasks of whole scenes.
+@pytest.mark.parametrize("task", [task for task in TASKS if not open_task(task).needs_scene])
 def test_a_rows_own_answer_and_rationale_earn_all_and_a_mistake_does_not(task):
     for spec, row in rows_of(task):
         assert reward(row["answer"], row) == reward(row["rationale"], row) == 1, row

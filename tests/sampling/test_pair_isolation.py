@@ -17,6 +17,9 @@ FACTORS = {
     "status": "fixed",
     "diffusion": "fixed",
     "other_states": "state",
+    # These belong to whole scenes, whose pairs test_scenes.py checks.
+    "neighbours": "fixed",
+    "appearance.shot": "fixed",
     "style": "style",
     "style.instrument": "fixed",
     "style.family": "fixed",

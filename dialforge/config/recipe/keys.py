@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -34,7 +34,7 @@ from dialforge.config.recipe.engine_settings import CtrlClockSettings, SynClockS
 from dialforge.config.recipe.question_keys import ANY_LANGUAGE, OwnPrompt, Questions
 from dialforge.config.recipe.scenery import SceneryKeys
 from dialforge.config.recipe.sweep import Levels, read_levels
-from dialforge.instruments.readings import READING_KINDS, Instrument
+from dialforge.instruments.readings import Instrument
 from dialforge.questions.language import ENGLISH
 from dialforge.version import GENERATOR
 
@@ -212,7 +212,7 @@ class Recipe(Model):
     @property
     def instruments(self) -> tuple[Instrument, ...]:
         """The kinds of instrument that its pictures may show."""
-        return tuple(kind for kind in READING_KINDS if self.instrument in (kind, ANY_INSTRUMENT))
+        return get_args(Instrument) if self.instrument == "any" else (self.instrument,)
 
     @property
     def has_blanks(self) -> bool:

@@ -12,7 +12,7 @@ from dialforge.common.fields import KeyPath, Weights, as_list, changed, normal_n
 from dialforge.config import yaml_text
 from dialforge.config.catalog.catalog import Catalog, bundled_folder, load_catalog
 from dialforge.config.catalog.file_names import expand_home
-from dialforge.config.places import PHOTO, PLACES
+from dialforge.config.places import EVERYDAY_WEIGHTS, PHOTO, PLACES
 from dialforge.config.recipe import own_files
 from dialforge.config.recipe.checks import (
     find_conflict,
@@ -147,7 +147,7 @@ def _usual_families(recipe: Recipe, catalog: Catalog) -> Weights:
     models = {name: one for name, one in catalog.sections.families.items() if one.instrument in recipe.instruments}
     if recipe.scenery and recipe.scenery.places:
         places = [*recipe.scenery.places, *([PHOTO] if recipe.backgrounds else [])]
-        return dict.fromkeys(at_home_in(places, models) or models, 1.0)
+        return {name: EVERYDAY_WEIGHTS.get(name, 1.0) for name in at_home_in(places, models) or models}
     return {name: 1.0 for name, family in models.items() if not family.only_by_name}
 
 

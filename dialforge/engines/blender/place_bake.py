@@ -25,6 +25,8 @@ _DENOISER = Denoiser(quality="FAST", prefilter="FAST")
 _MOST_PIXELS_IN_FINE_DETAIL = 1200**2
 _BRIGHT_PERCENTILE = 80
 _MOST_BRIGHTNESS = 1.3  # of that percentile of the place, where white paper on a face would be 1
+_LEAST_BRIGHTNESS = 0.45
+_MOST_LIFT = 1.35  # more would bleach the faces
 
 
 def bake_view(view: View, detail: float, device: Device) -> StoredPlate:
@@ -55,9 +57,10 @@ def bake_view(view: View, detail: float, device: Device) -> StoredPlate:
 
 
 def _meter(empty: Array, instruments: list[TracedLayer]) -> Array:
-    """Return the exposure for the dials' faces, but not so much that the rest of the place would be blown out."""
+    """Return the exposure for the dials' faces, with less for a place that is bright and more for a dark one."""
     on_faces = [light for layer in instruments if (light := layer.light_on_face()) is not None]
     exposure = auto_exposure(np.median(on_faces, axis=0) if on_faces else 4 * empty.mean(axis=(0, 1)))
     brightness = np.percentile(empty[::4, ::4] @ (exposure * LUMINANCE), _BRIGHT_PERCENTILE)
-    metered: Array = exposure * _MOST_BRIGHTNESS / max(_MOST_BRIGHTNESS, brightness)
+    lift = min(_MOST_LIFT, max(1.0, _LEAST_BRIGHTNESS / max(brightness, 1e-6)))
+    metered: Array = exposure * lift * _MOST_BRIGHTNESS / max(_MOST_BRIGHTNESS, brightness)
     return metered.astype(np.float32)

@@ -155,7 +155,8 @@ def _fade(found: FoundLayer, width: int, height: int) -> Array:
         places = (start, (start + 2 * inner_start) / 3, (end + 2 * inner_end) / 3, end)
         factors.append(np.interp(np.arange(start, end) + 0.5, places, (start == 0, 1, 1, end == side)))
     linear = np.outer(factors[1], factors[0]).astype(np.float32)
-    return linear * linear * (3 - 2 * linear)
+    smooth: Array = linear * linear * (3 - 2 * linear)
+    return smooth
 
 
 def _heights(depths: DepthMap, camera: Camera, dial_radius: float) -> Array:
@@ -164,7 +165,8 @@ def _heights(depths: DepthMap, camera: Camera, dial_radius: float) -> Array:
     levels = np.clip(heights * HEIGHT_LEVELS, 0, 255).astype(np.uint8)
     levels[(depths.codes == _FACE) | (depths.codes == 0)] = 0
     width, height = camera.size
-    return cv2.resize(levels, (width * HEIGHT_DETAIL, height * HEIGHT_DETAIL), interpolation=cv2.INTER_AREA)
+    stored: Array = cv2.resize(levels, (width * HEIGHT_DETAIL, height * HEIGHT_DETAIL), interpolation=cv2.INTER_AREA)
+    return stored
 
 
 def _small_size(camera: Camera) -> tuple[int, int]:

@@ -162,7 +162,7 @@ def _fill_mask(
             if code == _FACE:
                 code = printed[row, column]
             elif code > _FACE:  # the solids have parts that a mask leaves out
-                code = 0
+                code = np.int64(0)
             index = slot[row, column] - 1
             if index >= 0 and moving[index] > 0:
                 nearest_solid = solid_height(relief, to_relief, xs[column], ys[column])

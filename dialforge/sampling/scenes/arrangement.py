@@ -87,11 +87,15 @@ def choose_instruments(view: View, framing: Framing, count: int, stream: Stream)
 
 
 def choose_props(view: View, instruments: list[int], stream: Stream) -> tuple[int, ...]:
-    """Choose some of the layers that have no instrument, where these instruments leave room."""
+    """Choose some of the layers that have no instrument, where these instruments leave room.
+
+    A picture without instruments gets as many as fit, since a bare wall would teach a detector little.
+    """
     order = sorted(
         (number for number, layer in enumerate(view.layers) if not layer.instrument), key=lambda _: stream.unit()
     )
-    return tuple(sorted(_with_room(view, [number for number in order if stream.chance(_PROP_CHANCE)], instruments)))
+    wanted = [number for number in order if stream.chance(_PROP_CHANCE) or not instruments]
+    return tuple(sorted(_with_room(view, wanted, instruments)))
 
 
 def _with_room(view: View, wanted: list[int], taken: list[int]) -> list[int]:
@@ -102,12 +106,13 @@ def _with_room(view: View, wanted: list[int], taken: list[int]) -> list[int]:
     return chosen
 
 
-def sample_tints(stream: Stream) -> tuple[Color, ...]:
-    """Sample a factor on the colour of each paint. Most are mild, and the warm hues are the commoner."""
+def sample_tints(most_saturation: float, stream: Stream) -> tuple[Color, ...]:
+    """Sample a factor on the colour of each paint. Most are mild, and only the first may have a cold hue."""
     tints = []
-    for _ in range(PAINTS):
-        hue = stream.unit() if stream.chance(0.5) else stream.uniform(0.04, 0.14)
-        tints.append(rounded(colorsys.hsv_to_rgb(hue, 0.6 * stream.unit() ** 3, 1.15 - 0.7 * stream.unit() ** 2)))
+    for paint in range(PAINTS):
+        hue = stream.unit() if not paint and stream.chance(0.5) else stream.uniform(0.04, 0.14)
+        saturation = most_saturation * stream.unit() ** 3
+        tints.append(rounded(colorsys.hsv_to_rgb(hue, saturation, 1.15 - 0.7 * stream.unit() ** 2)))
     return tuple(tints)
 
 

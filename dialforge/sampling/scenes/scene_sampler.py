@@ -80,7 +80,7 @@ class SceneSampler(Sampler):
             self._instrument(view, slot.group, layer, index, situation, variation.light) for layer in instruments or [0]
         )
         stream = self.stream("shot", index)
-        tints = arrangement.sample_tints(stream)
+        tints = arrangement.sample_tints(traits.tint, stream)
         aperture = stream.uniform(0, traits.aperture) if stream.chance(self._keys.depth_of_field) else 0.0
         focus = round(arrangement.place_layers(view, framing)[first.layer].distance, 3)
         look = Appearance(
@@ -91,8 +91,9 @@ class SceneSampler(Sampler):
             second_hand_deg=first.second_hand_deg,
             decoy_deg=first.decoy_deg,
             shot=Shot(view, asked, props, tints, focus, aperture),
-            **as_fields(effects) | {"film": first.film},
+            **as_fields(effects),
         )
+        look = replace(look, film=first.film)
         spec = Spec(first.states[0], first.style, look, view.size, view.samples, other_states=first.states[1:])
         if asked is None:
             return replace(spec, style=replace(spec.style, pointers=()), status="no_dial")
@@ -115,9 +116,9 @@ class SceneSampler(Sampler):
             place.instruments if stream.chance(_FULL_CHANCE) else fewest + stream.below(place.instruments - fewest + 1)
         )
         framing = arrangement.sample_crop(place.view, fewest, stream)
-        return framing, [] if is_empty or not most else arrangement.choose_instruments(
-            place.view, framing, count, stream
-        )
+        if is_empty or not most:
+            return framing, []
+        return framing, arrangement.choose_instruments(place.view, framing, count, stream)
 
     def _instrument(
         self, view: View, group: int, layer: int, index: int, situation: Situation, light: int

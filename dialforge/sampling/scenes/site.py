@@ -20,11 +20,14 @@ from dialforge.sampling.style.housing import sample_housing, sample_material
 from dialforge.spec.face import Font
 from dialforge.spec.material import Material
 from dialforge.spec.place import ORIGIN, VIEW_MARGIN, Layer, Mount, MountedHousing, Print, PrintKind, Prop, Viewpoint
-from dialforge.spec.style import Housing
+from dialforge.spec.style import Housing, Part
 
 CASE_RADIUS = 1.15  # half of the longer side of a usual instrument, in a place's units
 _VARIANTS = 4  # of a material or a print in one place. Each costs time to trace
-_LONGEST_FITTING = 3.0  # one that is longer is a stem, which may go through what the instrument stands on
+_PIPE_REACH = 2.1  # from the middle of an instrument, in its radii. A close-up's pipes would cross its neighbours
+# The camera meters on the faces, so one that shines brightly leaves its place dark.
+_MOST_GLOW_BY_DAY = 0.25
+_MOST_GLOW_AT_NIGHT = 0.85
 _MOST_SPOTS = 110
 _MOST_OTHER_LAYERS = 9
 _TRACED_AREAS = 1.7  # of all layers' windows together, in whole views
@@ -49,6 +52,22 @@ class Candidate(NamedTuple):
         return -self.radius * self.housing.body_depth / 2
 
 
+def _is_pipe(part: Part) -> bool:
+    """Return whether a fitting is a pipe or a stem, which may go through what its instrument stands on."""
+    return part.shape == "cylinder" and part.size[2] > max(0.9, part.size[0])
+
+
+def _cut_short(part: Part) -> Part:
+    """Return a fitting as it is, or a long pipe without what lies far from its instrument."""
+    if not _is_pipe(part):
+        return part
+    axis = rotation(part.rotation_deg)[:, 2]
+    along = float(axis @ part.position)
+    start, end = np.clip((along - part.size[2] / 2, along + part.size[2] / 2), -_PIPE_REACH, _PIPE_REACH)
+    position = part.position + axis * ((start + end) / 2 - along)
+    return replace(part, size=rounded((*part.size[:2], end - start)), position=rounded(position))
+
+
 class Site(Workbench):
     """A place that is being built. x and y of `reach` bound what any of its views can see of the plane z = 0."""
 
@@ -61,6 +80,7 @@ class Site(Workbench):
         keys: SceneryKeys,
         sections: Sections,
         stream: Stream,
+        is_night: bool,
     ) -> None:
         super().__init__()
         self.stream = stream
@@ -73,6 +93,7 @@ class Site(Workbench):
         self._half_size = np.array(size) / 2
         self._families = families
         self._keys = keys
+        self._is_night = is_night
         self._sections = sections
         self._extras: list[Layer] = []
         self._tag: Prop | None = None
@@ -132,13 +153,17 @@ class Site(Workbench):
         if len(self.mounted) >= self.instruments or (self.mounted and not self.sees(near, share=1.0)):
             return None
         name = self.stream.weighted(self._families[mount])
-        housing = sample_housing(self._sections.families[name], self._sections, self.stream)
+        family = self._sections.families[name]
+        housing = sample_housing(family, self._sections, self.stream)
+        glow = family.housing.glow[1] if self._is_night and family.housing.back_lit else housing.glow
+        glow = min(glow, _MOST_GLOW_AT_NIGHT if self._is_night else _MOST_GLOW_BY_DAY)
+        housing = replace(housing, fittings=tuple(map(_cut_short, housing.fittings)), glow=glow)
         middle, half = extent_of(housing.case)
         half = half + housing.bezel_width
         foot, depth = half[1], housing.body_depth
         for part in housing.fittings:
             extent = np.abs(rotation(part.rotation_deg)) @ part.size / 2
-            if max(part.size) < _LONGEST_FITTING or part.shape == "box":
+            if not _is_pipe(part):
                 foot = max(foot, middle[1] - part.position[1] + extent[1])
                 depth = max(depth, extent[2] - part.position[2])
         radius = round(size * CASE_RADIUS / float(half.max()), 3)

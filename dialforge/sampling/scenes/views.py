@@ -21,7 +21,7 @@ from dialforge.spec.appearance import SENSOR_MM
 from dialforge.spec.place import View, Viewpoint
 
 _CROWDED_SIZE = 0.7  # n instruments fit a picture if each is no larger than this over the root of n
-_MOST_OFF_CENTRE = 0.3  # how far the first instrument may lie from the middle, as a share of the room round it
+_MOST_OFF_CENTRE = 0.2  # how far the first instrument may lie from the middle, as a share of the room round it
 _BUILDS = 6
 _SHRINK = 0.82  # of the dials, after a build in which too few instruments could be seen
 _OTHER_POSE_DEG = (5, 14)  # how far another view of a place lies from its first
@@ -48,20 +48,20 @@ def sample_place(
         width, height = (round(share * size[0]) for share in SHAPES[stream.weighted(keys.shapes)])
         size = width, height
     fewest, most = (max(1, min(traits.capacity, int(count))) for count in keys.instruments)
-    count = fewest + stream.weighted_index([number**-0.7 for number in range(fewest, most + 1)])
+    count = fewest + stream.weighted_index([1 / number for number in range(fewest, most + 1)])
     dial_size = _sample_dial_size(keys.dial_size, traits.dial_size, count, stream)
     builder = resolve_name(f"dialforge.sampling.scenes.places.{traits.builder}")
+    light = sample_light(ranges, 0.0, True, sections, streams)
     for _ in range(_BUILDS):
         viewpoint = _sample_viewpoint(ranges, size, dial_size, streams("viewpoint"))
         # A spare instrument lets the pictures differ in which ones they have.
         wanted = min(traits.capacity + 1, count + 1) if traits.capacity > 1 else 1
-        site = Site(viewpoint, size, wanted, families, keys, sections, Stream(streams("site").unit()))
+        site = Site(viewpoint, size, wanted, families, keys, sections, Stream(streams("site").unit()), light.night > 0)
         builder(site)
         smaller = max(keys.dial_size[0], _SHRINK * dial_size)
         if sum(site.sees(layer.middle, share=0.95) for layer in site.mounted) >= count or smaller == dial_size:
             break
         dial_size = smaller
-    light = sample_light(ranges, 0.0, True, sections, streams)
     # The props of a stand-in are never seen.
     props, layers = site.finish(keeps_the_rest=traits.beyond != "stand_in")
     view = View(name, viewpoint, light, props, layers, size, recipe.cycles.samples, traits.beyond)
@@ -89,8 +89,8 @@ def _sample_dial_size(allowed: Span, usual: Span, count: int, stream: Stream) ->
     """Sample a size that the recipe allows. If it can be, it is usual for the place, and leaves room for all."""
     most = usual[1] if count == 1 else min(usual[1], _CROWDED_SIZE / math.sqrt(count))
     low, high = (min(allowed[1], max(allowed[0], end)) for end in (min(usual[0], most), most))
-    # Half way between evenly and evenly in ratio, since only the larger dials can be read.
-    return stream.uniform(math.sqrt(low), math.sqrt(high)) ** 2
+    # People step close to a lone instrument.
+    return low + (high - low) * float(stream.unit() ** (0.7 if count == 1 else 1))
 
 
 def _sample_viewpoint(ranges: AppearanceRanges, size: tuple[int, int], dial_size: float, stream: Stream) -> Viewpoint:

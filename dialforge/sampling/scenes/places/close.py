@@ -6,7 +6,7 @@ from dialforge.sampling.scenes.site import Site
 from dialforge.sampling.scenes.things import hardware, household, look_alikes
 from dialforge.sampling.scenes.things.hand import holding_hand
 from dialforge.sampling.scenes.things.look_alikes import add_look_alike
-from dialforge.spec.place import ORIGIN
+from dialforge.spec.place import ORIGIN, PrintKind
 
 _SURFACES = ("wood", "wood", "panelling", "marble", "cloth", "leather", "machine_paint", "concrete", "tiles")
 
@@ -44,7 +44,7 @@ def _table(site: Site) -> None:
     right, top = 4 * site.reach + 30
     site.slab(site.paint(1, *_SURFACES, scale=2.5), (-right, -top, -1), (right, 3 * top, 0))
     for sheet in range(stream.below(4)):
-        kind = stream.pick(("map", "page", "page", "package"))
+        kind: PrintKind = stream.pick(("map", "page", "page", "package"))
         height = stream.uniform(14, 22) if kind == "map" else stream.uniform(7, 11)
         at = (*(stream.uniform(-0.9, 0.9) * half for half in site.half_view), 0.01 * (sheet + 1))
         material = site.any_of("packaging" if kind == "package" else "paper")
@@ -52,8 +52,11 @@ def _table(site: Site) -> None:
             material, (0.75 * height, height, 0.008), at, turn=(0, 0, stream.uniform(-35, 35)), what=site.print(kind)
         )
     if stream.chance(0.3):
-        ends = [(side * site.reach[0], stream.uniform(-1, 1) * site.reach[1], 0.12) for side in (-1, 1)]
-        hardware.cable(site, *ends, radius=0.08, sag=2)
+        with site.at((stream.uniform(-5, 5), stream.uniform(5, 7), 0), (0, 0, stream.uniform(-15, 15)), scale=8):
+            household.keyboard(site)
+    if stream.chance(0.3):
+        start, end = ((side * site.reach[0], stream.uniform(-1, 1) * site.reach[1], 0.12) for side in (-1, 1))
+        hardware.cable(site, start, end, radius=0.08, sag=2)
 
 
 def _leave_something(site: Site, at: tuple[float, float, float], radius: float) -> None:

@@ -39,9 +39,9 @@ def room(site: Site) -> None:
             site.mount(one, (x, y, z + one.depth + 0.02))
         if site.wants_look_alike(0.18):
             add_look_alike(site, look_alikes.AT_HOME, (x, y, z), stream.uniform(0.8, 1.4))
-        elif stream.chance(0.45) and y < 10:
+        elif stream.chance(0.6) and y < 10:
             with site.extra((x, y, z), stream.uniform(1.1, 1.9)):
-                household.framed_picture(site)
+                stream.pick(household.HANGING)(site)
     _furnish_shelf(site, on_shelf[is_standing:], shelf_y, wall_z + 1.7, chance=0.6)
 
     for side in (-1, 1):
@@ -166,6 +166,9 @@ def shop_shelf(site: Site) -> None:
             levels.add(y)
             site.slab(shelving, (-2 * right, shelf_y - 0.2, -2.2), (2 * right, shelf_y, 0.9))
             site.slab(rail, (-2 * right, shelf_y - 0.55, 0.9), (2 * right, shelf_y + 0.02, 0.98), rounding=0.02)
+        with site.at((x, shelf_y + 1.3, -1.8), scale=1.3):
+            # Stock stands behind whatever is on show.
+            household.package(site, depth=0.5)
         if one := site.next_instrument("standing", (x, y, 0), stream.uniform(0.85, 1.05)):
             turn = (0, stream.uniform(-12, 12), 0)
             with site.mounting(one, (x, shelf_y + one.foot, 0), turn), site.at((0, 0, 0), (0, -turn[1], 0)):

@@ -118,7 +118,23 @@ def tower(site: Site) -> None:
             at = (side * stream.uniform(half + 5, site.reach[0] + 8), base, stream.uniform(-14, 6))
             if stream.chance(0.5):
                 buildings.tree(site, at, stream.uniform(0.8, 1.15) * -base)
+    _town(site, ground, min(storeys, 5) * storey + base - ground)
     site.slab(site.material("concrete"), (-_FAR, ground - 1, -_FAR), (_FAR, ground, _FAR))
+
+
+def _town(site: Site, ground: float, height: float) -> None:
+    """Add houses of about this height behind a tower, and trees before them, wherever they can be seen."""
+    stream = site.stream
+    x = -2.5 * site.reach[0]
+    while x < 2.5 * site.reach[0]:
+        width, storeys = stream.uniform(9, 20), 3 + stream.below(3)
+        storey = stream.uniform(0.6, 1.05) * height / storeys
+        foot = (x + width / 2, ground, -stream.uniform(22, 34))
+        if site.sees((foot[0], ground + height / 2, foot[2]), height / 2):
+            buildings.building(site, site.any_of(*WALLS, scale=0.55), foot, width, storeys, storey)
+            if abs(x) > 8 and stream.chance(0.5):
+                buildings.tree(site, (x, ground, stream.uniform(-14, 4)), stream.uniform(0.6, 0.9) * height)
+        x += width
 
 
 def _tower_side(site: Site, trim: Material, half: float, ground: float, can_be_seen: bool) -> None:
@@ -128,9 +144,25 @@ def _tower_side(site: Site, trim: Material, half: float, ground: float, can_be_s
         site.mount(one, (0, 0, min(0.25, one.depth) + 0.02))
     if site.wants_look_alike():
         add_look_alike(site, (look_alikes.porthole, look_alikes.fan), ORIGIN, 1.05)
+    if half > 1.9:
+        _clock_surround(site, trim, half)
     count = 1 + (half > 2)
     for y in range(-5, max(-22, int(ground) + 2), -4):
         buildings.windows(site, trim, (0.8 * (1 - count), y, 0), (0.7, 1.6), count, 1.6, is_arched=stream.chance(0.9))
+
+
+def _clock_surround(site: Site, trim: Material, half: float) -> None:
+    """Add the carving, the columns and the inscription round a tower's clock."""
+    stream = site.stream
+    if stream.chance(0.6):
+        site.box(site.any_of("carved_stone", "carved_stone", "carved_gold", scale=0.6), (3, 3, 0.1), rounding=0.03)
+    if stream.chance(0.6):
+        shaft = [(0.2, 0), (0.2, 0.15), (0.13, 0.25), (0.11, 3.3), (0.2, 3.45), (0.2, 3.6)]
+        x = half - 0.45
+        site.lathe(trim, shaft, (-x, -1.95, 0.12), turn=UPRIGHT, copies=2, every=(2 * x, 0, 0), sides=12)
+    if stream.chance(0.4):
+        what = site.print("label", stream.pick(("ANNO 1887", "TOWN HALL", "TEMPUS FUGIT")))
+        site.box(site.any_of("shop_sign"), (2.2, 0.55, 0.08), (0, -2.9, 0.04), what=what)
 
 
 def _tower_top(site: Site, wall: Material, trim: Material, half: float) -> None:
@@ -210,12 +242,12 @@ def garden(site: Site) -> None:
                 (x, y, z),
                 stream.uniform(1, 1.5),
             )
-        height = stream.uniform(0.5, 0.95) * -ground
+        height = stream.uniform(0.5, 0.8) * -ground
         if stream.chance(0.6):
-            site.leaves(site.any_of("foliage"), (5, 1.25 * height, 3), (x + 1.5, ground + height / 2, 1.2), 1500, 0.5)
+            site.leaves(site.any_of("foliage"), (5, 1.25 * height, 3), (x + 1.5, ground + height / 2, 1.2), 2400, 0.38)
         else:
             household.stand(site, household.potted_plant, (x + 1.5, ground, 2.5), 0.7 * height)
-        if stream.chance(0.4):
-            site.leaves(site.any_of("foliage"), (2.6, 5, 1), (x + stream.pick((-2.1, 2.1)), 1, 0.3), 260, 0.5)
+        if stream.chance(0.25):
+            site.leaves(site.any_of("foliage"), (1.8, 5, 0.8), (x + stream.pick((-2.1, 2.1)), 1, 0.1), 300, 0.36)
         if stream.chance(0.5):
             buildings.tree(site, (x, ground, -stream.uniform(10, 30)), stream.uniform(18, 30))

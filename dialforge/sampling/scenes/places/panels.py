@@ -110,7 +110,7 @@ def dashboard(site: Site) -> None:
     half_width, half_height = columns * pitch / 2 + 0.5, rows * pitch / 2 + 0.45
     right, top = site.reach
     trim = site.paint(1, "dashboard_trim", "dashboard_trim", "leather")
-    board = site.paint(2, "black_plastic", "black_plastic", "dashboard_trim", "wood", "brushed_panel", "bright_paint")
+    board = site.paint(2, "black_plastic", "black_plastic", "dashboard_trim", "dashboard_trim", "wood", "brushed_panel")
     cells = [
         (middle[0] + (column - (columns - 1) / 2) * pitch, -row * pitch)
         for row in range(rows)
@@ -162,7 +162,7 @@ def _beside_the_dials(site: Site, trim: Material, at: Point) -> None:
 
 def _steering_wheel(site: Site, half_height: float) -> None:
     """Add a wheel through whose upper half the driver sees the dials."""
-    radius = half_height + site.stream.uniform(2.2, 3.4)
+    radius = 2 * half_height + site.stream.uniform(1.2, 2.6)
     leather = site.material("leather")
     with site.at((0, -half_height - 1.9, 2.8), (-12, 0, site.stream.uniform(-18, 18))):
         site.torus(leather, radius + 0.8, 0.72, sides=64)

@@ -8,7 +8,7 @@ from dialforge.sampling.scenes.things.look_alikes import add_look_alike
 from dialforge.sampling.scenes.workbench import ACROSS, UPRIGHT
 from dialforge.spec.material import Material
 
-_PIPES = ("pipe_paint", "pipe_paint", "galvanised", "steel", "copper", "machine_paint", "rusty")
+_PIPES = ("pipe_paint", "pipe_paint", "switchgear_paint", "galvanised", "galvanised", "steel", "copper", "rusty")
 
 
 def pipework(site: Site) -> None:
@@ -138,9 +138,14 @@ def substation(site: Site) -> None:
                 hardware.gauge_stem(site, one, 2.7)
                 side = stream.pick((-1, 1))
                 hose = [(0.8 * side, 0, one.stem_z), (2.0 * side, 0, one.stem_z), (2.0 * side, -3.4, -1.4)]
-                site.tube(site.any_of("rubber", "steel"), hose, 0.17, 1.0)
+                site.tube(site.any_of("rubber", "steel"), hose, stream.uniform(0.15, 0.26), 1.0)
+                if stream.chance(0.5):
+                    hardware.notice(site, (-1.9 * side, 0, one.stem_z), 1.3)
+                    site.box(site.material("black_plastic"), (1.9, 0.8, 0.5), (-1.55 * side, 0, one.stem_z - 0.27))
             with site.at((x, -3, -0.5)):
-                site.box(site.any_of("steel", "switchgear_paint"), (1.5, 1.2, 1.2), rounding=0.08)
+                block = site.any_of("steel", "switchgear_paint", "yellow_lacquer", "wheel_paint")
+                site.box(block, (1.5, 1.2, 1.2), rounding=0.08)
+                site.cylinder(block, 0.85, 0.3, (0, 0.7, 0), turn=UPRIGHT)
                 site.cylinder(site.any_of("brass", "steel"), 0.3, 1.6, sides=6)
                 hardware.screws(site, 0.55, 0.42, 0.6, 0.11)
                 site.tube(

@@ -1,5 +1,7 @@
 """Buildings, their parts, and trees."""
 
+from typing import Any
+
 from dialforge.sampling.scenes.site import Site
 from dialforge.sampling.scenes.workbench import UPRIGHT, Point
 from dialforge.spec.material import Material
@@ -13,7 +15,7 @@ def windows(
     """Add a row of windows to a wall at z = 0, with their frames, bars and sills."""
     width, height = size
     bar = 0.05 * width
-    row = {"copies": count, "every": (pitch, 0, 0)}
+    row: dict[str, Any] = {"copies": count, "every": (pitch, 0, 0)}
     glass, frame = site.material("window_glass"), site.material("window_frame")
     with site.at(first):
         site.box(glass, (width, height, 0.02 * width), **row)

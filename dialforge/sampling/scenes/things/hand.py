@@ -22,9 +22,9 @@ def holding_hand(site: Site, one: Candidate) -> None:
         return side * x * size, y * size, back + z * size, radius * size
 
     def limb(*joints: tuple[float, float, float, float]) -> None:
-        site.tube(skin, joints, 0, is_soft=True)
-        for *middle, radius in joints:
-            site.ball(skin, (2.08 * radius,) * 3, middle, sides=12, is_soft=True)
+        site.tube(skin, joints, 0.3, is_soft=True)
+        for *middle, radius in (joints[0], joints[-1]):
+            site.ball(skin, (2 * radius,) * 3, middle, sides=12, is_soft=True)
 
     wrist = behind(stream.uniform(0.7, 1.3), -3.2, -1.0, 0.92)
     first_deg = stream.uniform(112, 150)
@@ -36,8 +36,8 @@ def holding_hand(site: Site, one: Candidate) -> None:
         limb(wrist, knuckle)
         limb(
             knuckle,
-            at_rim(angle - 4, 0.5, back - 0.6, radius + 0.02),
-            at_rim(angle, 0.72, back / 2 - 0.25, radius - 0.01),
+            at_rim(angle - 4, 0.3, back - 0.6, radius + 0.02),
+            at_rim(angle, 0.55, back / 2 - 0.25, radius - 0.01),
             at_rim(angle + 3, 0.24, grip - 0.08 * finger, radius - 0.05),
         )
     thumb_deg = stream.uniform(-5, 45)
@@ -51,8 +51,8 @@ def holding_hand(site: Site, one: Candidate) -> None:
     )
     site.ball(
         site.material("nail"),
-        (0.36 * size, 0.46 * size, 0.14 * size),
-        (tip[0] + 0.06 * side, tip[1] - 0.07, tip[2] + 0.255 * size),
+        (0.3 * size, 0.38 * size, 0.1 * size),
+        (tip[0] + 0.06 * side, tip[1] - 0.07, tip[2] + 0.26 * size),
         sides=12,
     )
 

@@ -6,7 +6,7 @@ from dialforge.sampling.scenes.site import Candidate, Site
 from dialforge.sampling.scenes.things.look_alikes import add_look_alike, hand_wheel
 from dialforge.sampling.scenes.workbench import ACROSS, UPRIGHT, Point
 from dialforge.spec.material import Material
-from dialforge.spec.place import ORIGIN
+from dialforge.spec.place import ORIGIN, PrintKind
 
 _WORDS = ("START", "STOP", "RESET", "FAULT", "RUN", "PUMP 1", "PUMP 2", "AUTO", "MAIN", "ALARM", "FEED", "RETURN")
 _NOTICES = ("KEEP VALVE\nOPEN", "DO NOT\nOPERATE", "INSPECTED\nNO. 40771", "TYPE HS 220\nMADE 1998\nNO. 55102")
@@ -21,7 +21,7 @@ def word_label(site: Site, at: Point, width: float) -> None:
 def notice(site: Site, at: Point, width: float) -> None:
     """Add a warning sign, a maker's plate or a sheet of paper."""
     turn = (0, 0, site.stream.uniform(-2, 2))
-    kind = site.stream.pick(("warning", "label", "page"))
+    kind: PrintKind = site.stream.pick(("warning", "label", "page"))
     if kind == "label":
         what = site.print("label", site.stream.pick(_NOTICES))
         site.box(site.any_of("label"), (width, 0.55 * width, 0.03), at, turn=turn, what=what)
@@ -64,7 +64,7 @@ def rotary_switch(site: Site, at: Point) -> None:
 def toggles(site: Site, at: Point, count: int, pitch: float = 0.6) -> None:
     """Add a row of toggle switches."""
     chrome = site.material("chrome")
-    with site.at(np.subtract(at, (pitch * (count - 1) / 2, 0, 0))):
+    with site.at(np.subtract(at, (pitch * (count - 1) / 2, 0, 0)).tolist()):
         site.cylinder(chrome, 0.17, 0.16, sides=6, copies=count, every=(pitch, 0, 0))
         site.cylinder(chrome, 0.055, 0.6, (0, 0.1, 0.28), turn=(-25, 0, 0), sides=10, copies=count, every=(pitch, 0, 0))
 

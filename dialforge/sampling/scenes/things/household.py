@@ -56,12 +56,12 @@ def mug(site: Site) -> None:
     site.torus(material, 0.42, 0.13, (0.6, -0.35, 0), sides=16)
 
 
-def package(site: Site) -> None:
+def package(site: Site, depth: float = 0.8) -> None:
     stream = site.stream
     width, height = stream.pick(((1.3, 2), (1.9, 1.3), (1.6, 1.6)))
     site.box(
         site.any_of("packaging"),
-        (width, height, stream.uniform(0.5, 1)),
+        (width, height, depth),
         (0, height / 2 - 1, 0),
         what=site.print("package"),
     )
@@ -103,6 +103,40 @@ def framed_picture(site: Site) -> None:
         (0, 0, 0.03),
         what=site.print(site.stream.pick(("picture", "picture", "map"))),
     )
+
+
+def wall_screen(site: Site) -> None:
+    """Add a television with its cable, with its back at z = 0."""
+    site.box(site.material("black_plastic"), (2.2, 1.3, 0.16), (0, 0, 0.1), rounding=0.02)
+    site.box(site.material("paper"), (2.08, 1.16, 0.02), (0, 0.01, 0.18), what=site.print("picture"))
+    site.tube(site.material("rubber"), [(0.3, -0.6, 0.03), (0.35, -0.9, 0.03), (0.2, -1.2, 0.03)], 0.012, 0.3, sides=6)
+
+
+def poster(site: Site) -> None:
+    """Add a sheet that is pinned to a wall at z = 0."""
+    what = site.print(site.stream.pick(("page", "package", "map")))
+    site.box(site.any_of("paper"), (1.4, 2, 0.01), (0, 0, 0.02), turn=(0, 0, site.stream.uniform(-2, 2)), what=what)
+
+
+def keyboard(site: Site) -> None:
+    """Add a keyboard that lies on z = 0. It is two units wide."""
+    plastic = site.any_of("black_plastic", "black_plastic", "white_plastic")
+    site.box(plastic, (2, 0.72, 0.06), (0, 0, 0.03), rounding=0.015)
+    for row in range(5):
+        first = (-0.91 + 0.03 * (row % 3), 0.13 * (row - 2), 0.08)
+        site.box(plastic, (0.11, 0.11, 0.07), first, copies=14, every=(0.133, 0, 0), rounding=0.015)
+
+
+def coil(site: Site) -> None:
+    """Add a loose coil of rope or cable that lies on z = 0."""
+    stream = site.stream
+    turns = [0.45 * step for step in range(46)]
+    radii = [0.55 + 0.02 * angle + stream.uniform(-0.025, 0.025) for angle in turns]
+    points = [
+        (radius * math.cos(angle), 0.8 * radius * math.sin(angle), 0.06 + 0.03 * math.sin(1.7 * angle))
+        for angle, radius in zip(turns, radii, strict=True)
+    ]
+    site.tube(site.any_of("weathered_wood", "rubber", "cable_sheath"), points, stream.uniform(0.025, 0.06), sides=9)
 
 
 def pen(site: Site) -> None:
@@ -153,4 +187,5 @@ def lying_cup(site: Site) -> None:
 
 
 STANDING = (books, books, vase, vase, bottle, mug, potted_plant, potted_plant, table_lamp, candlestick, package)
-LYING = (pen, pen, coins, spanner, nuts, lying_book, lying_book, lying_cup)
+LYING = (pen, pen, coins, spanner, nuts, lying_book, lying_book, lying_cup, coil)
+HANGING = (framed_picture, framed_picture, framed_picture, wall_screen, poster)
