@@ -62,7 +62,7 @@ main()
         (["render", *SMALL, "--count", "-1"], "--count: count: must be a whole number from 1"),
         (["render", *SMALL, "--workers", 0], "--workers must be from 1"),
         (["render", *SMALL, "--set", "glare"], "KEY=VALUE"),
-        (["render", *SMALL, "--set", "scale={min: 0, max: 5, unit: 压}"], "No font has all the glyphs"),
+        (["render", *SMALL, "--set", "scale={min: 0, max: 5, unit: 𓂀}"], "No font has all the glyphs"),
         (["verify", "nowhere"], "does not exist"),
     ],
 )

@@ -11,6 +11,7 @@ from dialforge.dataset.export.exporter import export
 from dialforge.dataset.export.instances import instances_in
 from dialforge.engines.legibility.verdict import judge
 from dialforge.engines.traced.traced_engine import develop
+from dialforge.factory.rows.geometry import geometry_columns
 from support.helpers import engine, row_of, rows_of, sampler
 
 RELEASED = Path(__file__).parents[1] / "released/format_1/datasets"
@@ -45,7 +46,8 @@ def test_only_the_point_that_cannot_be_seen_is_flagged(point, spoil):
     scene = engine("plates").light(spec)
     x, y, _ = keypoints(row)[GAUGE_POINTS.index(point)]
     spoil(scene, int(x), int(y))
-    row["hidden"] = judge(spec, scene, develop(spec, scene)).hidden._asdict()
+    frame = replace(engine("plates").render(spec), verdict=judge(spec, scene, develop(spec, scene)))
+    row |= geometry_columns(frame)
     assert [flag for _, _, flag in keypoints(row)] == [1 if name == point else 2 for name in GAUGE_POINTS]
 
 

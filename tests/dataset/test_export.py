@@ -29,7 +29,7 @@ def test_jsonl_of_swaps_has_image_path_chosen_and_rejected(swaps, tmp_path):
     assert "120 rows" in dialforge("export", swaps, "--format", "jsonl", "--out", tmp_path).stdout
     for line, row in zip(lines(tmp_path / "train.jsonl"), rows_of(swaps), strict=True):
         assert (tmp_path / line.pop("image_path")).read_bytes() == row.pop("image")["bytes"]
-        assert line == row and line["chosen"] != line["rejected"]
+        assert line | {"mask": None} == row and line["chosen"] != line["rejected"]
 
 
 def test_jsonl_of_pairs_has_a_path_for_each_member(triplets, exported):

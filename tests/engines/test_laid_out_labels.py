@@ -116,9 +116,10 @@ def test_a_row_has_the_asked_dials_in_its_columns_and_all_in_objects():
     draw = draw_of("water_meter")
     row = row_of(next(spec for spec in map(in_grey, map(draw.spec, range(9))) if spec.style.pointers), draw)
     (meter,) = row["objects"]
-    assert [tick | {"dial": 0} for tick in row["ticks"]] == [tick for tick in meter["ticks"] if tick["dial"] == 0]
+    finest_ticks = [tick for tick in meter["ticks"] if tick["dial"] == 0]
+    assert all(tick.items() <= own.items() for tick, own in zip(row["ticks"], finest_ticks, strict=True))
     finest = next(pointer for pointer in meter["pointers"] if pointer["dial"] == 0)
-    assert row["pointers"][-1] | {"dial": 0} == finest
+    assert row["pointers"][-1].items() <= finest.items()
     assert meter["quantities"][0]["value"] == row["value"] and row["readable"]
 
 

@@ -8,6 +8,7 @@ from dialforge.common.errors import InputError
 from dialforge.engines.legibility.verdict import judge
 from dialforge.engines.traced.traced_engine import develop
 from dialforge.factory.rows.attempts import readable_frames
+from dialforge.factory.rows.row_source import RowSource
 from dialforge.sampling.row_plan import RowPlan
 from dialforge.spec.appearance import Blur, Grade, Lens, Obstacle, Sensor
 from dialforge.spec.material import Material
@@ -159,3 +160,12 @@ def test_a_tip_just_beyond_the_frame_fails():
     outcomes = [cropped(share) for share in np.arange(0.02, 0.25, 0.002)]
     assert {fault for beyond, fault in outcomes if beyond > 0.75} == {"minute hand hidden"}
     assert None in {fault for beyond, fault in outcomes if beyond < 0}
+
+
+def test_dials_that_are_too_far_to_read_are_kept_and_say_so():
+    keys = {"appearance__distance": [6, 8], "size": 96, "plates__limit": 1, "cycles__samples": 1}
+    (row,) = RowSource(*load("gauge_wild", **keys)).render_rows([0], engine("plates"))
+    assert (row["status"], row["readable"]) == ("ok", False)
+    assert row["objects"][0]["quantities"][0]["value"] == row[
+        "value"
+    ]

@@ -100,7 +100,8 @@ def test_rows_are_full_and_the_same_with_any_number_of_workers(tmp_path):
         dialforge("render", *FLAGS, "--workers", workers, "--out", tmp_path / str(workers))
     assert shard_checksums(tmp_path / "1") == shard_checksums(tmp_path / "2")
     for row in rows_of(tmp_path / "1"):
-        assert {name for name, value in row.items() if value is None} == {"unit", "distortion", "plate_id", "hidden"}
+        empty = {name for name, value in row.items() if value is None}
+        assert empty == {"unit", "distortion", "plate_id", "hidden", "mask", "period", "quantity", "count_step"}
 
 
 def test_triplets_need_no_blender():

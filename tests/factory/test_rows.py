@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 COLUMNS = """id image width height prompt status instrument family engine split condition value answer unit scale_min
 scale_max scale_step interval pointers ticks homography distortion bbox appearance view_severity illum_severity
 state_id style_id appearance_id plate_id group_id rationale spec extra view_bucket illum_bucket hidden readable
-numerals task language steps_request decline_request"""
+numerals task language steps_request decline_request rule quantity period count_step objects mask"""
 
 
 @pytest.fixture(params=["clocks", "gauges"])
@@ -28,9 +28,8 @@ def test_every_column_is_filled_and_they_agree(folder):
     for row in rows:
         assert list(row) == COLUMNS.split()
         is_clock = row["instrument"] == "clock"
-        assert {key for key, value in row.items() if value is None} == {"distortion"} | (
-            {"unit"} if is_clock else set()
-        )
+        empty = {key for key, value in row.items() if value is None}
+        assert empty == {"distortion", "quantity", "period", "count_step", "mask", *(["unit"] if is_clock else [])}
         picture = Image.open(io.BytesIO(row["image"]["bytes"]))
         assert (picture.size, picture.mode, picture.format) == ((row["width"], row["height"]), "RGB", "JPEG")
 
