@@ -11,7 +11,7 @@ from dialforge.evaluation.scoring.scorers import SCORERS
 from dialforge.evaluation.scoring.task_scores import TASK_HEADLINE, TASK_METRICS
 
 if TYPE_CHECKING:
-    from dialforge.models.read_photos import PhotoReading
+    from dialforge.reader.reading import PhotoReading
     from dialforge.training.training_run import TrainingOutcome
 
 Table = dict[str, Any]  # metrics by name, as metrics.json holds them
@@ -118,7 +118,7 @@ def reading_line(reading: "PhotoReading", with_name: bool) -> str:
         text = " ".join(filter(None, (reading.answer, reading.unit)))
     else:
         text = f"{reading.status} ({' '.join(str(reading.detail).split())})"
-    return f"{reading.image}: {text}" if with_name else text
+    return f"{reading.where}: {text}" if with_name else text
 
 
 def _with_values(table: Table, metrics: Sequence[str]) -> list[str]:

@@ -27,15 +27,8 @@ _REPLY_COLUMNS = (
     *("model_answer", "model_prediction", "model_response", "model_output"),
     *("response", "reply", "completion", "generated_text", "output", "answer"),
 )
-_OWN_COLUMNS = (
-    "parsed",
-    "parse",
-    "truth",
-    "task",
-    "correct",
-    "error",
-    "cut",
-)  # predictions.jsonl has these besides `id` and `answer`
+# predictions.jsonl has these besides `id` and `answer`.
+_OWN_COLUMNS = ("parsed", "parse", "truth", "task", "correct", "confidence", "error", "cut")
 _MAX_COLUMNS_SHOWN = 8
 _MAX_PROBLEMS_SHOWN = 20
 _DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|[\d.]+,\d\d?)")
@@ -206,6 +199,8 @@ def write_predictions(
             reading = None if answer.value is None else scorer.as_stored(answer.value)
             line = {"id": sample_id, "answer": reply.text, "parsed": reading, "parse": answer.how, "truth": truth}
             line |= judged.get(sample, {})
+            if reply.confidence is not None:
+                line["confidence"] = round(reply.confidence, 4)
             if reply.error:
                 line["error"] = reply.error
             if reply.is_cut:

@@ -6,39 +6,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from dialforge.answers.parser import parse_reply
 from dialforge.common.errors import BadItem, InputError
-from dialforge.common.pictures import decode, read_photo
 from dialforge.instruments.readings import NUMBER, READING_KINDS
 from dialforge.models.model_source import ModelSource
 from dialforge.models.questions import InstrumentHint, Question, Reply, fill_prompt
+from dialforge.reader.captures import EVERY_S, Capture, captures_in
+from dialforge.reader.reading import Box, PhotoReading
 from dialforge.runtime.machine import DeviceChoice, count_cards
 
 if TYPE_CHECKING:
     from dialforge.models.compact.inference import CompactReader
     from dialforge.models.vlm import Vlm
 
-Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
 _BOX_MARGIN = 0.2  # the share of a box's size that is added on each side
 _MAX_SIDE = 1536
 _DEFAULT_MAX_TOKENS = 256
 _MIN_CONTRAST = 4  # a picture with fewer levels between its darkest and lightest pixel is blank
-
-
-class PhotoReading(NamedTuple):
-    """What was read in one photograph. Its fields are the keys of `read --json`."""
-
-    image: str
-    status: str  # ok, no_dial, unreadable, or error for a file that cannot be opened
-    value: float | None = None
-    answer: str | None = None
-    unit: str | None = None
-    confidence: float | None = None
-    detail: str | None = None  # why there is no value
 
 
 def parse_box(text: str) -> Box:
@@ -86,27 +74,30 @@ class PhotoReader:
     min_confidence: float = 0
     device: DeviceChoice = "auto"
 
-    def read(self, paths: Sequence[Path]) -> Iterator[PhotoReading]:
-        """Yield a result for each file, even one that cannot be opened."""
-        for path in paths:
-            try:
-                picture = self._open(path)
-            except BadItem as problem:
-                yield PhotoReading(str(path), "error", detail=str(problem))
-                continue
-            if _is_blank(picture):
-                yield PhotoReading(str(path), "no_dial", unit=self.unit, detail="the picture is blank")
-            else:
-                yield self._interpret(self._ask(str(path), picture))
+    def read(self, paths: Sequence[Path], every_s: float = EVERY_S) -> Iterator[PhotoReading]:
+        """Yield a result for each picture of these files and folders, even one that cannot be opened."""
+        for capture in captures_in(paths, every_s):
+            yield self._read_capture(capture)._replace(
+                instrument=self.hint.instrument,
+                box=self.box,
+                scale_min=self.hint.low,
+                scale_max=self.hint.high,
+                time_s=capture.time_s,
+                taken=capture.taken.isoformat() if capture.taken else None,
+            )
 
-    def _open(self, path: Path) -> Image.Image:
-        if not path.exists():
-            raise BadItem("there is no such file")
-        picture = decode(read_photo(path))[0]
-        if self.box:
-            picture = _crop_around(picture, self.box)
+    def _read_capture(self, capture: Capture) -> PhotoReading:
+        name = str(capture.path)
+        if capture.picture is None:
+            return PhotoReading(name, "error", detail=capture.problem)
+        try:
+            picture = _crop_around(capture.picture, self.box) if self.box else capture.picture
+        except BadItem as problem:
+            return PhotoReading(name, "error", detail=str(problem))
         picture.thumbnail((_MAX_SIDE, _MAX_SIDE))
-        return picture
+        if _is_blank(picture):
+            return PhotoReading(name, "no_dial", unit=self.unit, detail="the picture is blank")
+        return self._interpret(self._ask(name, picture))
 
     def _ask(self, name: str, picture: Image.Image) -> Reply:
         # A model of our own training is asked as it was trained.

@@ -166,6 +166,4 @@ def test_dials_that_are_too_far_to_read_are_kept_and_say_so():
     keys = {"appearance__distance": [6, 8], "size": 96, "plates__limit": 1, "cycles__samples": 1}
     (row,) = RowSource(*load("gauge_wild", **keys)).render_rows([0], engine("plates"))
     assert (row["status"], row["readable"]) == ("ok", False)
-    assert row["objects"][0]["quantities"][0]["value"] == row[
-        "value"
-    ]
+    assert row["objects"][0]["quantities"][0]["value"] == row["value"]

@@ -16,7 +16,7 @@ from dialforge.models.compact.networks import BINS, HEADS
 from dialforge.models.model_source import find_model
 from dialforge.models.read_photos import PhotoReader, make_hint, parse_box
 from dialforge.training.data.reader_views import reader_example, true_angles
-from support.helpers import dialforge, rows_of
+from support.helpers import dialforge, rows_of, video
 from support.training_runs import logged, train
 
 pytestmark = pytest.mark.slow
@@ -110,6 +110,18 @@ def test_read_prints_a_line_for_each_image_without_blender(run, photograph, tmp_
     assert "2 of 5 images" in result.stderr and "missing.jpg: there is no such file" in result.stderr
 
 
+def test_read_logs_a_folder_with_a_video(run, photograph, tmp_path):
+    (tmp_path / "site").mkdir()
+    photograph.save(tmp_path / "site/a.png")
+    video(tmp_path / "site/b.avi", [np.asarray(photograph)] * 12)
+    flags = ["--model", run, "--instrument=clock", "--every=0.5", "--csv=log.csv"]
+    lines = dialforge("read", "site", *flags, cwd=tmp_path).stdout.splitlines()
+    names, times = zip(*(line.split(": ") for line in lines), strict=True)
+    assert names == ("site/a.png", "site/b.avi at 0 s", "site/b.avi at 0.5 s", "site/b.avi at 1 s")
+    rows = [line.split(",") for line in (tmp_path / "log.csv").read_text().splitlines()[1:]]
+    assert [(row[0], row[2]) for row in rows] == list(zip(("", "0.0", "0.5", "1.0"), times, strict=True))
+
+
 def test_a_box_and_a_least_confidence(run, photograph, tmp_path):
     source, paths = find_model(str(run), {}), [tmp_path / "alone.png", tmp_path / "scene.png"]
     scene = Image.new("RGB", (300, 200))
@@ -121,7 +133,8 @@ def test_a_box_and_a_least_confidence(run, photograph, tmp_path):
         PhotoReader(source, dial).read(paths[:1]),
         PhotoReader(source, dial, box=(114, 64, 184, 134)).read(paths[1:]),
     )
-    assert alone[1:] == boxed[1:] and alone.answer == clock.format_time(alone.value)
+    assert alone._replace(image=boxed.image, box=(114, 64, 184, 134)) == boxed
+    assert alone.answer == clock.format_time(alone.value)
     (unsure,) = PhotoReader(source, dial, min_confidence=0.99).read(paths[:1])
     assert (unsure.status, unsure.value, unsure.confidence) == ("unreadable", None, alone.confidence)
     assert "98 by 98" in next(PhotoReader(source, dial, box=(114, 64, 184, 134)).read(paths[:1])).detail

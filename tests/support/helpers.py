@@ -127,6 +127,18 @@ def photo(path, seed=0, size=(40, 30), **options):
     )
 
 
+def video(path, frames):
+    """Save RGB frames as a video of ten a second."""
+    import cv2
+
+    codec = "MJPG" if path.suffix == ".avi" else "mp4v"
+    writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*codec), 10, frames[0].shape[1::-1])
+    for frame in frames:
+        writer.write(frame[..., ::-1])
+    writer.release()
+    return path
+
+
 def imported(folder, labels, **options):
     """A dataset of one made-up photograph for each label. They are named 0.png, 1.png and so on."""
     for number in range(len(labels)):

@@ -26,7 +26,7 @@ def street(site: Site) -> None:
         site.mount(one, ORIGIN)
         _clock_post(site, iron, one, ground)
     else:
-        side = stream.pick((-1, 1))
+        side = -1 if site.eye[0] > 0 else 1  # the wall must not stand between the camera and the clock
         with site.mounting(one, ORIGIN):
             z = -one.depth / 2
             site.tube(iron, [(0, one.half_height - 0.1, z), (0, 1.9, z)], 0.09)

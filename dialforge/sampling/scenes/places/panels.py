@@ -138,7 +138,7 @@ def dashboard(site: Site) -> None:
         site.add("tube", trim, (1, 1, stream.uniform(1.5, 3)), line=line, rounding=1.6, sides=16)
         ledge = half_height + stream.uniform(-0.3, 0.3)
         site.slab(trim, (-2 * right, -3 * top, -14), (2 * right, ledge - 0.9, -0.12), rounding=0.1)
-        site.add("cylinder", trim, (9, 2.2, 4 * right), (0, ledge - 0.9, -4.3), turn=ACROSS, sides=32)
+        site.add("cylinder", trim, (9, 2.2, 4 * right), (0, ledge - 0.9, -4.62), turn=ACROSS, sides=32)
         for lamp in range(2 * columns):
             at = (0.5 * pitch * (lamp + 0.5) - columns * pitch / 2, 0.22 - half_height, 0)
             site.box(site.any_of("lit_lamp", "signal_plastic", "gunmetal"), (0.3, 0.16, 0.05), at, rounding=0.02)

@@ -1,0 +1,1 @@
+"""From photographs and videos to readings. Nothing here needs PyTorch or Blender."""

@@ -1,0 +1,59 @@
+"""Append readings to a CSV file, which grows over many runs and opens in a spreadsheet."""
+
+import codecs
+import csv
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import SEEK_END
+from pathlib import Path
+
+from dialforge.common.errors import InputError
+from dialforge.reader.reading import PhotoReading
+
+COLUMNS = ("time", "name", "value", "unit", "status", "confidence", "image")
+_HEADING = ",".join(COLUMNS)
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+@contextmanager
+def reading_log(path: Path) -> Iterator[Callable[[PhotoReading], object]]:
+    """Open a log, and yield a function that saves one reading. Raise if the file holds anything but such a log."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        beginning = _beginning_for(path)
+        # A file's name may have bytes that are not UTF-8.
+        file = path.open("a", encoding="utf-8", errors="backslashreplace", newline="", buffering=1)
+    except OSError as error:
+        raise InputError(f"--csv {path} cannot be written: {error.strerror}.") from None
+    with file:
+        file.write(beginning)
+        writer = csv.writer(file)
+        yield lambda reading: writer.writerow(_cells_of(reading))
+
+
+def _beginning_for(path: Path) -> str:
+    """Return what must come before the first new row: a heading, the end of an unfinished line, or nothing."""
+    if not path.exists() or not path.stat().st_size:
+        # Excel takes a file for UTF-8 only if it has this mark.
+        return f"\ufeff{_HEADING}\r\n"
+    with path.open("rb") as file:
+        heading = file.readline(1000).removeprefix(codecs.BOM_UTF8).replace(b'"', b"").strip()
+        # The user may have added columns of their own after ours.
+        if not (heading + b",").startswith(f"{_HEADING},".encode()):
+            raise InputError(
+                f"--csv {path} does not begin with the line {_HEADING}. Nothing was changed. Name another file."
+            )
+        file.seek(-1, SEEK_END)
+        return "" if file.read() == b"\n" else "\r\n"
+
+
+def _cells_of(reading: PhotoReading) -> list[object]:
+    """Return a reading's row. A time is written with a space before the hours, which spreadsheets understand."""
+    time = reading.taken.replace("T", " ") if reading.taken else reading.time_s
+    name, unit, image = map(_as_text, (Path(reading.image).name, reading.unit or "", reading.image))
+    return [time, name, reading.answer, unit, reading.status, reading.confidence, image]
+
+
+def _as_text(text: str) -> str:
+    """Return a user's text so that no spreadsheet runs it as a formula."""
+    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
