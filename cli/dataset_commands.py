@@ -45,7 +45,8 @@ def export(
             dataset, format_name, out, task and task.value, rationale, lambda: progress.advance(Advance(1, 0)), texts
         )
     layouts = f" for {', '.join(tasks)}" if tasks else ""
-    rows = counted(progress.rendered, f"{dataset.manifest.kind} row" if dataset.roles else "row")
+    left_out = dataset.manifest.not_readable if tasks else 0
+    rows = counted(progress.rendered - left_out, f"{dataset.manifest.kind} row" if dataset.roles else "row")
     print(f"{out}: {rows}{layouts}. {out / 'README.md'} says how to load them.")
 
 

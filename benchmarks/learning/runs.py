@@ -11,7 +11,7 @@ from studies import Runner, Study
 SEEDS = {"clock": (0, 1, 2), "gauge": (0,)}
 TRISCA_STAGES = ("stage1", "stage2", "stage3")
 REJECTED = ("random", "swap", "mined")
-_CONTROL_RATES = (1.5e-3, 3e-3, 6e-3)
+_CONTROL_RATES = (7.5e-4, 1.5e-3, 3e-3, 6e-3)
 
 
 def together(tasks: Iterable[Callable[[], object]]) -> None:

@@ -88,6 +88,9 @@ class Sheet:
         if job.traits.is_flat:
             raise InputError("Flat drawings have no families. Use 'preview'.")
         whole = _quick_recipe(job.recipes[0])
+        if whole.scenery:
+            # A family's tile must show it.
+            whole = changed(whole, scenery=changed(whole.scenery, instruments=(1, 1)))
         recipes = tuple(changed(whole, families={family: 1.0}, name=family) for family in whole.families or ())
         row_sets = [
             _RowSet(index, _rows_of_group(recipe, 0, range(_TILES_A_FAMILY))) for index, recipe in enumerate(recipes)
