@@ -5,7 +5,7 @@ import re
 
 from dialforge.answers.mentions import MOST_MENTIONS, Mention, Role
 
-_MINUTES_ON_A_DIAL = 720
+MINUTES_ON_A_DIAL = 720
 _NAMED_MINUTES = {
     **dict.fromkeys(("half", "demie", "demi", "media", "mezza", "mezzo", "meia", "半", "반"), 30),
     **dict.fromkeys(("quarter", "viertel", "quart", "cuarto", "quarto", "1刻"), 15),
@@ -116,7 +116,7 @@ def _time_mention(match: re.Match[str]) -> Mention:
     if parts.get("half_before"):
         minutes -= 30
     time = 60 * int(parts["hour"]) + int(parts.get("base") or 0) + minutes + int(parts.get("seconds") or 0) / 60
-    mention = Mention(match.start(), match.end(), time % _MINUTES_ON_A_DIAL)
+    mention = Mention(match.start(), match.end(), time % MINUTES_ON_A_DIAL)
     if match.re is _DIGITAL:
         return mention
     # A number that touches a time in words is a part of it that no form has understood.

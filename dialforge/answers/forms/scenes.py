@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dialforge.answers.forms.form import AnswerForm, Asked, Found
 from dialforge.answers.forms.numbers import COORDINATE, amounts_in_unit
 from dialforge.answers.parser import parse_time
+from dialforge.answers.times import MINUTES_ON_A_DIAL
 
 LEAST_OVERLAP = 0.5  # of a box that counts as right: the area that it shares with the true one, over that of both
 _RANKS = {
@@ -19,7 +20,6 @@ _RANKS = {
 _RANK_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 _LIST_BREAK = re.compile(r"[;\n]")
 _LIST_MARKER = re.compile(r"^\s*(?:\d\d?[.)]|[-*•])\s+(?=\S)")
-_TWELVE_HOURS = 720  # in minutes
 _WORST_MINUTES = 60
 
 
@@ -73,7 +73,7 @@ class ReadingsForm(AnswerForm):
         for given, true, written in zip(value, truth, asked.answer.split(";"), strict=True):
             gap = abs(given - true)
             if ":" in written:
-                errors.append(min(gap, _TWELVE_HOURS - gap) / _WORST_MINUTES)
+                errors.append(min(gap, MINUTES_ON_A_DIAL - gap) / _WORST_MINUTES)
             else:
                 errors.append(gap / abs(true) if true else float(gap > 0))
         return sum(min(1.0, error) for error in errors) / len(errors)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Final, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -44,7 +44,7 @@ NegativeLook = Literal["anchor", "positive", "fresh"]
 IfUnreadable = Literal["redraw", "keep"]
 FurtherLabel = Literal["masks"]
 ShownInstrument = Literal[Instrument, "any"]  # only a whole scene can have both kinds
-ANY_INSTRUMENT = "any"
+ANY_INSTRUMENT: Final = "any"
 MIN_SIDE, MAX_SIDE = 64, 2048
 MAX_COUNT = 1_000_000_000
 
@@ -212,7 +212,7 @@ class Recipe(Model):
     @property
     def instruments(self) -> tuple[Instrument, ...]:
         """The kinds of instrument that its pictures may show."""
-        return get_args(Instrument) if self.instrument == "any" else (self.instrument,)
+        return get_args(Instrument) if self.instrument == ANY_INSTRUMENT else (self.instrument,)
 
     @property
     def has_blanks(self) -> bool:

@@ -118,17 +118,17 @@ def _pointers(frame: Frame) -> list[Row]:
                 "pivot": pivot,
                 "tip": tip,
                 "visibility": frame.verdict.visibilities[number],
-                "pivot_hidden": hidden.pivots[number] or _is_outside(pivot, frame) if hidden else None,
-                "tip_hidden": hidden.tips[number] or _is_outside(tip, frame) if hidden else None,
+                "pivot_hidden": _is_hidden(hidden.pivots[number], pivot, frame) if hidden else None,
+                "tip_hidden": _is_hidden(hidden.tips[number], tip, frame) if hidden else None,
             }
         )
     return rows
 
 
-def _is_outside(point: list[float], frame: Frame) -> bool:
-    """Return whether a point lies beyond the picture. The verdict knows a lens's edge only to within a pixel."""
+def _is_hidden(by_verdict: bool, point: list[float], frame: Frame) -> bool:
+    """Return whether a point is hidden or beyond the picture. A verdict knows a lens's edge only to within a pixel."""
     width, height = frame.spec.size
-    return not (0 <= point[0] < width and 0 <= point[1] < height)
+    return by_verdict or not (0 <= point[0] < width and 0 <= point[1] < height)
 
 
 def _ticks(frame: Frame, number: int) -> list[Row]:
@@ -145,7 +145,7 @@ def _ticks(frame: Frame, number: int) -> list[Row]:
             "angle_deg": angle if has_angles else None,
             "point": point,
             "labelled": labelled,
-            "hidden": None if is_hidden is None else is_hidden or _is_outside(point, frame),
+            "hidden": None if is_hidden is None else _is_hidden(is_hidden, point, frame),
         }
         for (value, angle, labelled), point, is_hidden in zip(ticks, points, are_hidden, strict=True)
     ]

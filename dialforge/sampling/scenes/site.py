@@ -24,6 +24,7 @@ from dialforge.spec.style import Housing, Part
 
 CASE_RADIUS = 1.15  # half of the longer side of a usual instrument, in a place's units
 _VARIANTS = 4  # of a material or a print in one place. Each costs time to trace
+_SHORTEST_PIPE = 0.9  # in dial radii. A shorter cylinder is a foot or a knob
 _PIPE_REACH = 2.1  # from the middle of an instrument, in its radii. A close-up's pipes would cross its neighbours
 # The camera meters on the faces, so one that shines brightly leaves its place dark.
 _MOST_GLOW_BY_DAY = 0.25
@@ -54,7 +55,7 @@ class Candidate(NamedTuple):
 
 def _is_pipe(part: Part) -> bool:
     """Return whether a fitting is a pipe or a stem, which may go through what its instrument stands on."""
-    return part.shape == "cylinder" and part.size[2] > max(0.9, part.size[0])
+    return part.shape == "cylinder" and part.size[2] > max(_SHORTEST_PIPE, part.size[0])
 
 
 def _cut_short(part: Part) -> Part:
