@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,9 @@ from dialforge.common.files import working_folder
 from dialforge.common.storage import locate
 
 from . import options
+
+if TYPE_CHECKING:
+    from dialforge.runtime.machine import DeviceChoice
 
 Data = Annotated[Path, typer.Option("--data", metavar="DIR", help="A dataset folder.")]
 Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only this many rows, the same ones each time.")]
@@ -25,7 +28,7 @@ _ENDPOINT = "With --endpoint:"
 def evaluate(
     data: Data,
     model: Annotated[
-        str | None, typer.Option(metavar="M", help="A hub name or folder, or the endpoint's model.")
+        str | None, typer.Option(metavar="M", help="bundled, a hub name or folder, or the endpoint's model.")
     ] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server.")] = None,
     predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="CSV or JSON Lines: id, answer.")] = None,
@@ -97,7 +100,7 @@ def evaluate(
         source = find_model(model or "", options.settings("--processor", processor), dtype.value)
         check_questions_can_be_put(eval_set, prompt, source)
         warn_of_untrained_instruments(source, eval_set)
-        answerer = LocalModel(source, max_tokens, resolution, batch, Runner(device.value, workers))
+        answerer = LocalModel(source, max_tokens, resolution, batch, Runner(_device_for(source.kind, device), workers))
     with working_folder(place) as folder:
         evaluation = Evaluation(eval_set, folder, name, by or (), prompts)
         if predictions:
@@ -133,6 +136,8 @@ def probe(
     eval_set = EvalSet.open(data, split, limit, preferred="probe")
     place = locate(out or _default_folder(data, model))
     source = find_model(model, options.settings("--processor", processor), dtype.value)
+    if source.kind == "full reader":
+        raise InputError(f"--model {model} gives maps of a dial's parts, and has no one vector of features to probe.")
     with working_folder(place) as folder, counter_display() as count:
         results = Probe(eval_set, source, folder, name, resolution).run(Runner(device.value, workers), count)
     print("\n".join(probe_lines(results, place)))
@@ -155,6 +160,11 @@ def report(
     if differences:
         write_differences(found, differences)
     print(out)
+
+
+def _device_for(model_kind: str, device: options.DeviceKind) -> "DeviceChoice":
+    """Return the device to evaluate on. A full reader runs on the CPU, so no card is looked for."""
+    return "cpu" if model_kind == "full reader" else device.value
 
 
 def _default_folder(data: Path, model: str) -> Path:

@@ -1,17 +1,19 @@
 """The `read` command."""
 
 import json
-import math
 from contextlib import nullcontext
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dialforge.common.errors import InputError
 
 from . import options
+
+if TYPE_CHECKING:
+    from dialforge.reader.reading import PhotoReading
 
 
 class Instrument(Enum):
@@ -20,55 +22,83 @@ class Instrument(Enum):
 
 
 def read(
-    images: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="Photographs or videos of one dial.")],
-    model: Annotated[str, typer.Option(metavar="M", help="A run, a model's folder or a hub name.")],
+    images: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="Photographs or videos.")],
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="M", help="A run, a model's folder or a hub name. By default the bundled reader."),
+    ] = None,
     low: Annotated[float | None, typer.Option("--min", metavar="X", help="The low end of a gauge's scale.")] = None,
     high: Annotated[float | None, typer.Option("--max", metavar="Y", help="Its high end.")] = None,
-    unit: Annotated[str | None, typer.Option(metavar="U", help="Its unit.")] = None,
+    unit: Annotated[str | None, typer.Option(metavar="U", help="The unit to read it in.")] = None,
     box: Annotated[str | None, typer.Option(metavar="X0,Y0,X1,Y1", help="Where the dial is, in pixels.")] = None,
     instrument: Annotated[
         Instrument | None, typer.Option(case_sensitive=False, help="By default a gauge if it has a scale or a unit.")
     ] = None,
+    every_one: Annotated[
+        bool, typer.Option("--all", help="Read every instrument, not only the most prominent.")
+    ] = False,
+    profile: Annotated[Path | None, typer.Option(metavar="FILE", help="Read this profile's named instruments.")] = None,
+    write_profile: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a profile of one photograph, for you to correct.")
+    ] = None,
     min_confidence: Annotated[
-        float, typer.Option(min=0, max=1, metavar="P", help="Call a reading that is less sure unreadable.")
-    ] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each image.")] = False,
+        float | None, typer.Option(min=0, max=1, metavar="P", help="Call a reading that is less sure unreadable.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each reading.")] = False,
     every: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="The time between a video's readings. 0 reads every frame.")
     ] = 1,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Append a row for each reading.")] = None,
+    draw: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each picture with what was read.")] = None,
     processor: options.Processor = None,
     device: options.ModelDevice = options.DeviceKind.auto,
     dtype: options.ModelDtype = options.Dtype.auto,
 ) -> None:
     """Print what the clock or gauge in each photograph reads."""
-    from dialforge.models.model_source import find_model
-    from dialforge.models.read_photos import PhotoReader, make_hint, parse_box
-    from dialforge.reader.captures import is_one_picture
-    from dialforge.reader.reading_log import reading_log
+    from dialforge.models.any_reader import open_reader
+    from dialforge.reader.captures import captures_in, is_one_picture
+    from dialforge.reader.drawing import DrawingFolder
+    from dialforge.reader.networks.weights import find_full_reader
+    from dialforge.reader.profiles import writing
+    from dialforge.reader.reading_log import logged_readings, reading_log
+    from dialforge.reader.request import Request, parse_box
 
-    from .results import reading_line
-
-    if not math.isfinite(every):
-        raise InputError("--every must be a number of seconds.")
+    has_many = len(images) > 1 or not is_one_picture(images[0])
+    every_one = every_one or bool(write_profile)
     corners = None if box is None else parse_box(box)
-    unit = (unit or "").strip() or None
-    source = find_model(model, options.settings("--processor", processor), dtype.value)
-    hint = make_hint(source, instrument and instrument.value, low, high, unit)
-    reader = PhotoReader(source, hint, unit, corners, min_confidence, device.value)
-    with_names = len(images) > 1 or not is_one_picture(images[0])
+    kind = instrument.value if instrument else None
+    request = Request(kind, (unit or "").strip() or None, low, high, corners, min_confidence, every_one)
+    if every_one and not find_full_reader(model):
+        raise InputError(f"--all and --write-profile need a full reader, and --model {model} is none. Leave it out.")
+    if write_profile and (has_many or profile):
+        raise InputError("--write-profile takes one photograph, and no --profile.")
+    if write_profile:
+        writing.check_can_write(write_profile)
+    earlier = logged_readings(csv) if csv else ()
+    reader = open_reader(model, profile, earlier, options.settings("--processor", processor), device.value, dtype.value)
+    drawings = DrawingFolder(draw) if draw else None
+
     count = 0
     failed = []
     with reading_log(csv) if csv else nullcontext() as save:
-        for reading in reader.read(images, every):
+        for capture in captures_in(images, every, skipped_folder=draw):
             count += 1
-            if save:
-                save(reading)
-            if reading.status == "error":
-                failed.append(f"{reading.where}: {reading.detail}")
-            if as_json:
-                print(json.dumps(reading._asdict()), flush=True)
-            elif reading.status != "error":
-                print(reading_line(reading, with_names), flush=True)
+            results = reader.read_capture(capture, request)
+            for reading, _ in results:
+                if save:
+                    save(reading)
+                if reading.status == "error":
+                    failed.append(f"{reading.where}: {reading.detail}")
+                if as_json or reading.status != "error":
+                    print(json.dumps(reading._asdict()) if as_json else _line_of(reading, has_many), flush=True)
+            if drawings:
+                drawings.save(capture, results)
+            if write_profile and capture.picture:
+                writing.write_profile(write_profile, capture.picture, results)
     if failed:
         raise InputError("\n  ".join([f"{len(failed):,} of {count:,} images could not be opened.", *failed]))
+
+
+def _line_of(reading: "PhotoReading", with_file: bool) -> str:
+    reason = "" if reading.status == "ok" else f" ({' '.join(str(reading.detail).split())})"
+    return ": ".join(filter(None, (reading.where if with_file else None, reading.name, reading.text + reason)))

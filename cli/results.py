@@ -1,4 +1,4 @@
-"""The closing lines that `eval`, `probe`, `train` and `read` print."""
+"""The closing lines that `eval`, `probe` and `train` print."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,6 @@ from dialforge.evaluation.scoring.scorers import SCORERS
 from dialforge.evaluation.scoring.task_scores import TASK_HEADLINE, TASK_METRICS
 
 if TYPE_CHECKING:
-    from dialforge.reader.reading import PhotoReading
     from dialforge.training.training_run import TrainingOutcome
 
 Table = dict[str, Any]  # metrics by name, as metrics.json holds them
@@ -111,14 +110,6 @@ def _stage_table(title: str, tables: Mapping[str, Table], metrics: Sequence[str]
     for name, table in {**tables, **baseline}.items():
         cells = ("" if table.get(metric) is None else _with_interval(table, metric) for metric in shown)
         yield f"  {name:<14}{''.join(f'{cell:<26}' for cell in cells)}".rstrip()
-
-
-def reading_line(reading: "PhotoReading", with_name: bool) -> str:
-    if reading.status == "ok":
-        text = " ".join(filter(None, (reading.answer, reading.unit)))
-    else:
-        text = f"{reading.status} ({' '.join(str(reading.detail).split())})"
-    return f"{reading.where}: {text}" if with_name else text
 
 
 def _with_values(table: Table, metrics: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ import typer
 from dialforge.common.errors import InputError, suggest
 from dialforge.common.files import working_folder
 from dialforge.common.storage import locate
-from dialforge.training.methods import METHODS
+from dialforge.training.methods import METHODS, method_meant
 
 from . import options
 
@@ -72,7 +72,7 @@ def train(
     destination = locate(out or Path("out", method))
     display = TaskDisplay(is_silent=not is_main_process())
     with working_folder(destination, uploads=is_main_process()) as folder, resumable("Checkpoints"), closing(display):
-        plan = make_plan(method, settings, data or (), stages, folder, device.value)
+        plan = make_plan(method_meant(method, settings.networks), settings, data or (), stages, folder, device.value)
         # The run's checks come first, so that an error is shown once and not by every process.
         run = TrainingRun(plan, display)
         relaunch_if_needed(plan, cards, sys.argv[1:])

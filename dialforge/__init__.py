@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dialforge.loaders.indexed_dataset import IndexedDataset
     from dialforge.loaders.rendered_dataset import RenderedDataset as RenderedDataset
     from dialforge.loaders.torch_dataset import TorchDataset as TorchDataset
+    from dialforge.models.any_reader import Reader
     from dialforge.spec.spec import Spec
 
 # RenderedDataset and TorchDataset are left out, so that a star import works without PyTorch.
@@ -22,6 +23,7 @@ __all__ = [
     "IncompleteDatasetWarning",
     "IndexedDataset",
     "InputError",
+    "Reader",
     "Spec",
     "UnreadableWarning",
     "__version__",
@@ -33,6 +35,7 @@ __all__ = [
 ]
 _HOMES = {
     "IndexedDataset": "loaders.indexed_dataset",
+    "Reader": "models.any_reader",
     "RenderedDataset": "loaders.rendered_dataset",
     "Spec": "spec.spec",
     "TorchDataset": "loaders.torch_dataset",

@@ -11,7 +11,9 @@ from studies import Runner, Study
 SEEDS = {"clock": (0, 1, 2), "gauge": (0,)}
 TRISCA_STAGES = ("stage1", "stage2", "stage3")
 REJECTED = ("random", "swap", "mined")
-_CONTROL_RATES = (7.5e-4, 1.5e-3, 3e-3, 6e-3)
+_CONTROL_RATES = {"clock": (3.75e-4, 7.5e-4, 1.5e-3, 3e-3, 6e-3), "gauge": (7.5e-4, 1.5e-3)}
+# Wild pictures take longer to learn than the clean ones that the recipe's own SFT is set for.
+_SFT_ON_WILD_PICTURES = {"epochs": 4, "rate": 7.5e-4}
 
 
 def together(tasks: Iterable[Callable[[], object]]) -> None:
@@ -43,9 +45,12 @@ def control_name(steps: int, rate: float, seed: int) -> str:
 
 def tuned_rate(study: Study, steps: int) -> float:
     """Return the rate at which the first seed's control did best on the validation set."""
-    return max(
-        _CONTROL_RATES, key=lambda rate: max(study.stages(control_name(steps, rate, 0))["sft"]["validation"].values())
-    )
+
+    def best_score(rate: float) -> float:
+        scores: dict[str, float] = study.stages(control_name(steps, rate, 0))["sft"]["validation"]
+        return max(scores.values())
+
+    return max(_CONTROL_RATES[study.instrument], key=best_score)
 
 
 def train_control(study: Study, steps: int, rate: float, seed: int) -> None:
@@ -70,7 +75,7 @@ def run_trisca_study(study: Study, photographs: Path | None) -> None:
         together(partial(study.score, f"{control_name(steps, rate, seed)}/sft", data) for data in further_data)
 
     def controls(steps: int) -> None:
-        together(partial(train_control, study, steps, rate, 0) for rate in _CONTROL_RATES)
+        together(partial(train_control, study, steps, rate, 0) for rate in _CONTROL_RATES[study.instrument])
         together(partial(control, steps, seed) for seed in seeds)
 
     together(partial(study.warm_up, seed) for seed in seeds)
@@ -80,7 +85,7 @@ def run_trisca_study(study: Study, photographs: Path | None) -> None:
 
 def run_swap_study(study: Study) -> None:
     """Train one SFT model, and from it DPO with each kind of rejected answer."""
-    study.train("sft", "sft", None)
+    study.train("sft", "sft", None, sft=_SFT_ON_WILD_PICTURES)
     together(
         partial(study.train, f"dpo-{rejected}", "swap-dpo", "sft/sft", "--stages=2,3", mining__rejected=rejected)
         for rejected in REJECTED

@@ -93,6 +93,10 @@ class AnswerWork(ModelWork):
     max_tokens: int
     max_side: int | None
 
+    def start(self, device: Device, channel: Channel) -> Callable[[Any], Any]:
+        needs_torch = self.source.kind != "full reader"
+        return super().start(device, channel) if needs_torch else self.load(on_gpu=False)
+
     def load(self, on_gpu: bool) -> Callable[[Sequence[StoredQuestion]], list[Reply]]:
         from dialforge.models.auto import load_answerer
 

@@ -30,7 +30,7 @@ def stored_questions(
     for sample, cells in enumerate(zip(*map(eval_set.values, names), strict=True)):
         row = dict(zip(names, cells, strict=True))
         prompt = fill(prompts.get(row["instrument"], "{prompt}"), row)
-        hint = InstrumentHint(row["instrument"], row["scale_min"], row["scale_max"])
+        hint = InstrumentHint(row["instrument"], row["scale_min"], row["scale_max"], row["unit"])
         questions.append(StoredQuestion(row["id"], eval_set.image_location(sample), prompt, hint))
     return questions
 

@@ -10,9 +10,11 @@ from dialforge.common.errors import InputError
 from dialforge.common.files import sha256_of, short_hash, suggest_folder
 from dialforge.common.packages import require_extra
 from dialforge.instruments.readings import READING_KINDS
+from dialforge.reader.networks.weights import MODEL_TYPE, find_full_reader, missing_networks
 
 NANO = "nano"
 READER_MODEL_TYPE = "dialforge_reader"  # the `model_type` in a compact reader's config.json
+_KINDS = {READER_MODEL_TYPE: "compact reader", MODEL_TYPE: "full reader"}
 TRAINING_NOTE = "dialforge.json"  # the file that training saves beside a model's weights
 _CONFIG_FILES = ("config.json", "adapter_config.json")
 _RUN_FILE = "run.json"  # a training run's folder has one
@@ -45,9 +47,19 @@ class ModelSource:
         return list(self.training_note.get("instruments", READING_KINDS))
 
     @property
+    def kind(self) -> str:
+        """Whether it is a "compact reader", a "full reader" or a "VLM"."""
+        return _KINDS.get(self._read_json("config.json").get("model_type", ""), "VLM")
+
+    @property
     def is_reader(self) -> bool:
-        """Whether it is a compact reader."""
-        return self._read_json("config.json").get("model_type") == READER_MODEL_TYPE
+        """Whether it only gives readings, and takes no prompt."""
+        return self.kind != "VLM"
+
+    @property
+    def can_answer(self) -> bool:
+        """Whether it has all its parts. A new full reader gains a network with each stage."""
+        return self.kind != "full reader" or not missing_networks(Path(self.location))
 
     def _read_json(self, name: str) -> dict[str, Any]:
         path = Path(self.location, name)
@@ -59,11 +71,14 @@ class ModelSource:
 
 def find_model(name: str, processor_options: Mapping[str, object], dtype: str = "auto") -> ModelSource:
     """Resolve a hub name, a model's folder or a training run's folder. Raise with advice if it is none of them."""
-    require_extra("eval")
-    location, revision = _locate_model(name)
+    if folder := find_full_reader(name):
+        location, revision = str(folder.resolve()), short_hash(*map(sha256_of, sorted(folder.glob("*.onnx"))))
+    else:
+        require_extra("eval")
+        location, revision = _locate_model(name)
     source = ModelSource(name, location, revision, processor_options, None if dtype == "auto" else dtype)
     if source.dtype not in (None, "float32") and source.is_reader:
-        raise InputError(f"--dtype {dtype}: a compact reader runs in float32 only.")
+        raise InputError(f"--dtype {dtype}: a {source.kind} runs in float32 only.")
     return source
 
 

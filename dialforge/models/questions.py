@@ -11,11 +11,12 @@ from dialforge.common.errors import InputError
 
 
 class InstrumentHint(NamedTuple):
-    """What is known of an instrument before it is read: its kind and range. Only the compact reader uses it."""
+    """What is known of an instrument before it is read: its kind, range and unit. Only the readers use it."""
 
     instrument: str
     low: float | None = None
     high: float | None = None
+    unit: str | None = None
 
 
 class Question(NamedTuple):

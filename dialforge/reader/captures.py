@@ -1,17 +1,19 @@
 """Turn the paths that a user gives into pictures to read: photographs, the files of folders, and frames of videos."""
 
 import io
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PIL import ExifTags, Image
 
 from dialforge.common import pictures
-from dialforge.common.errors import BadItem
+from dialforge.common.errors import BadItem, InputError
 from dialforge.reader import video
+from dialforge.reader.reading import PhotoReading
 
 EVERY_S = 1.0
 
@@ -25,11 +27,25 @@ class Capture(NamedTuple):
     time_s: float | None = None  # from the start of a video
     taken: datetime | None = None  # by the camera's own clock
 
+    def reading(self, status: str, **fields: Any) -> PhotoReading:
+        """Return a reading that says where and when this picture is from."""
+        taken = self.taken.isoformat() if self.taken else None
+        return PhotoReading(str(self.path), status, time_s=self.time_s, taken=taken, **fields)
 
-def captures_in(paths: Iterable[Path], every_s: float = EVERY_S) -> Iterator[Capture]:
-    """Yield the pictures of files and folders in turn. What cannot be opened is yielded too, with its problem."""
+
+def captures_in(
+    paths: Iterable[Path], every_s: float = EVERY_S, skipped_folder: Path | None = None
+) -> Iterator[Capture]:
+    """Yield the pictures of files and folders in turn. What cannot be opened is yielded too, with its problem.
+
+    A subfolder that is `skipped_folder`, such as the one that drawings go to, is passed over.
+    """
+    if not 0 <= every_s < math.inf:
+        raise InputError("--every must be a number of seconds.")
     for path in paths:
         files = _files_in(path) if path.is_dir() else [path]
+        if skipped_folder and path.resolve() in skipped_folder.resolve().parents:
+            files = [file for file in files if not file.resolve().is_relative_to(skipped_folder.resolve())]
         if not files:
             yield Capture(path, None, "the folder holds no photograph or video")
         for file in files:
@@ -66,8 +82,12 @@ def _captures_of(file: Path, every_s: float) -> Iterator[Capture]:
         for frame in video.frames_of(file, every_s):
             yield Capture(file, frame.picture, frame.problem, frame.time_s)
     else:
-        content = pictures.read_photo(file)
-        yield Capture(file, pictures.decode(content).image, taken=_time_taken(content))
+        yield capture_of_file(file, pictures.read_photo(file))
+
+
+def capture_of_file(path: Path, content: bytes) -> Capture:
+    """Decode a photograph, or raise `BadItem`."""
+    return Capture(path, pictures.decode(content).image, taken=_time_taken(content))
 
 
 def _time_taken(content: bytes) -> datetime | None:

@@ -1,12 +1,14 @@
-"""The result of reading one picture."""
+"""The results of reading a picture."""
 
 from typing import NamedTuple
+
+from dialforge.reader.finding import Finding
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
 
 
 class PhotoReading(NamedTuple):
-    """What was read in one picture. Its fields are the keys of `read --json`."""
+    """What was read of one quantity in one picture. Its fields are the keys of `read --json`."""
 
     image: str
     status: str  # ok, no_dial, unreadable, or error for a picture that cannot be opened
@@ -21,8 +23,21 @@ class PhotoReading(NamedTuple):
     scale_max: float | None = None
     time_s: float | None = None  # from the start of a video
     taken: str | None = None  # when a photograph was taken, in ISO 8601
+    name: str | None = None  # the instrument's, in a profile
 
     @property
     def where(self) -> str:
         """The file, and the moment in it if it is a video."""
         return self.image if self.time_s is None else f"{self.image} at {self.time_s:.10g} s"
+
+    @property
+    def text(self) -> str:
+        """The answer with its unit, or else the status."""
+        return " ".join(filter(None, (self.answer, self.unit))) if self.status == "ok" else self.status
+
+
+class Result(NamedTuple):
+    """A reading, and what the full reader found on the way to it."""
+
+    reading: PhotoReading
+    finding: Finding | None = None

@@ -3,15 +3,18 @@
 import codecs
 import csv
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from io import SEEK_END
 from pathlib import Path
 
 from dialforge.common.errors import InputError
+from dialforge.instruments.clock import parse_time
 from dialforge.reader.reading import PhotoReading
 
 COLUMNS = ("time", "name", "value", "unit", "status", "confidence", "image")
 _HEADING = ",".join(COLUMNS)
+_LATEST_BYTES = 200_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -29,6 +32,22 @@ def reading_log(path: Path) -> Iterator[Callable[[PhotoReading], object]]:
         file.write(beginning)
         writer = csv.writer(file)
         yield lambda reading: writer.writerow(_cells_of(reading))
+
+
+def logged_readings(path: Path) -> Iterator[PhotoReading]:
+    """Yield the readings at the end of a log, if there is one. Rows that a spreadsheet has garbled are passed over."""
+    if not path.is_file():
+        return
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _LATEST_BYTES))
+        # The first line is the heading, or is cut.
+        lines = file.read().decode(errors="replace").splitlines()[1:]
+    for cells in csv.reader(lines):
+        with suppress(ValueError):
+            time, name, answer, unit, status, _, image = cells[: len(COLUMNS)]
+            value = (parse_time(answer) if ":" in answer else float(answer)) if status == "ok" else None
+            taken = datetime.fromisoformat(time).isoformat() if ":" in time else None
+            yield PhotoReading(image, status, value, answer, unit, taken=taken, name=_as_written(name))
 
 
 def _beginning_for(path: Path) -> str:
@@ -50,10 +69,15 @@ def _beginning_for(path: Path) -> str:
 def _cells_of(reading: PhotoReading) -> list[object]:
     """Return a reading's row. A time is written with a space before the hours, which spreadsheets understand."""
     time = reading.taken.replace("T", " ") if reading.taken else reading.time_s
-    name, unit, image = map(_as_text, (Path(reading.image).name, reading.unit or "", reading.image))
+    name, unit, image = map(_as_text, (reading.name or Path(reading.image).name, reading.unit or "", reading.image))
     return [time, name, reading.answer, unit, reading.status, reading.confidence, image]
 
 
 def _as_text(text: str) -> str:
     """Return a user's text so that no spreadsheet runs it as a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+
+
+def _as_written(cell: str) -> str:
+    """Return the text that `_as_text` was given."""
+    return cell[1:] if _as_text(cell[1:]) == cell else cell

@@ -6,6 +6,9 @@ Any entry of `METHODS` may then list it. This module imports no stage, so that `
 """
 
 from dataclasses import dataclass
+from typing import Literal
+
+ModelKind = Literal["VLM", "compact reader", "full reader"]
 
 # A stage's name is also that of its block in a recipe, and of its folder in a run.
 STAGES = {
@@ -17,6 +20,9 @@ STAGES = {
     "stage2": "dialforge.training.stages.grounded_sft:GroundedSftStage",
     "stage3": "dialforge.training.stages.grpo:GrpoStage",
     "reader": "dialforge.training.stages.compact_reader:ReaderStage",
+    "finder": "dialforge.training.stages.full_reader:FinderStage",
+    "face": "dialforge.training.stages.full_reader:FaceStage",
+    "text": "dialforge.training.stages.full_reader:TextStage",
 }
 
 
@@ -30,8 +36,13 @@ class Method:
     only_instrument: str | None = None  # None: it learns whichever instruments its data shows
     why_only: str = ""  # the start of the error for other instruments
     uses_short_prompt: bool = False  # its results are asked with `prompts.short`
-    trains_reader: bool = False  # its model is the compact reader, and not a VLM
+    model_kind: ModelKind = "VLM"
     recipe: str | None = None  # the bundled recipe that it starts from. None: the model's own
+
+    @property
+    def trains_reader(self) -> bool:
+        """Whether its model only gives readings, and takes no prompt."""
+        return self.model_kind != "VLM"
 
 
 METHODS = {
@@ -43,5 +54,11 @@ METHODS = {
         uses_short_prompt=True,
     ),
     "trisca": Method(("stage1", "stage2", "stage3"), rendered_kind="triplet"),
-    "reader": Method(("reader",), warm_up=None, trains_reader=True, recipe="reader"),
+    "reader": Method(("reader",), warm_up=None, model_kind="compact reader", recipe="reader"),
+    "full-reader": Method(("finder", "face", "text"), warm_up=None, model_kind="full reader", recipe="full_reader"),
 }
+
+
+def method_meant(name: str, networks: str) -> str:
+    """Return the method that a command means. `train reader` trains whichever reader the key `networks` names."""
+    return "full-reader" if (name, networks) == ("reader", "full") else name

@@ -32,6 +32,7 @@ def _expand_switch(value: Any) -> Any:
 
 
 Precision = Literal["auto", "bf16", "fp32"]
+Networks = Literal["compact", "full"]
 Count = Annotated[int, integer(1, 1_000_000_000)]
 Size = Annotated[int, integer(1, 65_536)]
 Rate = Annotated[float, number(1e-12, 1)]
@@ -101,6 +102,7 @@ class TrainingSettings(Model):
 
     description: str = ""
     model: str
+    networks: Annotated[Networks, name_from(Networks)] = "compact"  # which reader `train reader` trains
     processor: LibraryOptions = Field(default_factory=dict)
     tower_layers: Annotated[int, integer(1, 1000)] | None = None  # how many of the first are kept. None: all
     attention: str | None = None

@@ -14,11 +14,13 @@ from dialforge.common.storage import locate
 from dialforge.config.catalog.file_names import expand_home
 from dialforge.config.recipe.recipe_files import Layer, bundled_recipes, find_recipe, locate_model, read_layers
 from dialforge.models.model_source import NANO
+from dialforge.reader.networks.weights import BUNDLED, find_full_reader
 from dialforge.training.methods import METHODS, STAGES, Method
 from dialforge.training.settings import TrainingSettings
 from dialforge.training.stages.stage import stage_class
 
 _RECIPE_FOR_A_GPU = "smolvlm_256m"
+_RECIPE_FOR_A_FULL_READER = "tune_reader"
 _RECIPE_OF_MODEL_TYPE = {
     "qwen3_vl": "qwen3_vl_4b",
     "qwen2_5_vl": "qwen2_5_vl_7b",
@@ -46,7 +48,11 @@ def load_settings(
         known = bundled | bundled_recipes()
         path = find_recipe(recipe, Path(), known)
         layers = read_layers(path, known)
-    default_recipe = method.recipe or _recipe_for_model(_last_named_model([*layers, *overrides]), has_gpu)
+    named_model = _last_named_model([*layers, *overrides])
+    if method.trains_reader and named_model and find_full_reader(named_model):
+        default_recipe = _RECIPE_FOR_A_FULL_READER
+    else:
+        default_recipe = method.recipe or _recipe_for_model(named_model, has_gpu)
     if any("instrument" in layer.keys for layer in layers):
         # It is a recipe for rendering, which sets only the data.
         layers = [Layer("--recipe", {"render": {"recipe": str(path.resolve())}})]
@@ -77,8 +83,8 @@ def _settings_from(layers: Sequence[Layer]) -> TrainingSettings:
 def _keys_for_model(method: Method, model: str) -> dict[str, Any]:
     """Return the keys that `--model` sets. For the reader, a name that is no folder is a timm trunk, used whole."""
     is_folder = Path(expand_home(model)).exists() or model.startswith((".", "/", "~"))
-    if method.trains_reader and not is_folder and model.lower() != NANO:
-        return {method.stages[0]: {"trunk": model.removeprefix("timm/"), "channels": None}}
+    if method.trains_reader and not is_folder and model.lower() not in (NANO, BUNDLED):
+        return {"reader": {"trunk": model.removeprefix("timm/"), "channels": None}}
     return {"model": model}
 
 

@@ -210,7 +210,7 @@ def _describe_data(plan: TrainingPlan, datasets: Sequence[TrainingSet], recipes:
     shown.update(*(dataset.instruments for dataset in datasets))
     plan.instruments = [plan.method.only_instrument] if plan.method.only_instrument else sorted(shown)
     plan.has_blanks = any(recipe.has_blanks for recipe, _ in recipes) or any(dataset.has_blanks for dataset in datasets)
-    if plan.has_blanks and plan.method.trains_reader:
+    if plan.has_blanks and plan.method.model_kind == "compact reader":
         plan.notes.append("The reader cannot decline, so it does not learn from the rows that have no reading.")
     for dataset in datasets:
         if dataset.not_readable:

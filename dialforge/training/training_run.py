@@ -175,19 +175,24 @@ class TrainingRun:
         if trained:
             outcome.model = plan.out / "model"
             _link_folder(trained[-1].result_in(plan.out), outcome.model)
-        if "test" in plan.held_out:
+        if "test" in plan.held_out and (models := self._models_to_score(trained)):
             outcome.report = plan.out / REPORT
-            outcome.results = self._write_report(trained, outcome.report)
+            outcome.results = self._write_report(models, outcome.report)
         return outcome
 
-    def _write_report(self, trained: list[ModelStage], report: Path) -> dict[str, Json]:
-        """Score the starting model and each stage's result, compare them in one page, and return the scores."""
+    def _models_to_score(self, trained: list[ModelStage]) -> dict[str, ModelSource]:
+        """Return the starting model and each stage's result, if they can answer."""
         plan = self._plan
         models: dict[str, ModelSource] = {}
         # A new model that needs a warm-up can say nothing before it.
         if self._start or not plan.warm_up:
             models["start"] = self._start or find_model(str(plan.untrained_folder), {})
         models |= {stage.name: self._model_after(stage) for stage in trained}
+        return {name: model for name, model in models.items() if model.can_answer}
+
+    def _write_report(self, models: dict[str, ModelSource], report: Path) -> dict[str, Json]:
+        """Score some models, compare them in one page, and return the scores."""
+        plan = self._plan
         folders = []
         results = {}
         for name, model in models.items():
@@ -201,13 +206,13 @@ def _find_starting_model(plan: TrainingPlan) -> ModelSource | None:
     """Return the model that `--model` names, or None for a new one. Raise if this run cannot train it."""
     name = plan.settings.model
     if plan.settings.tower_layers and (name == NANO or plan.method.trains_reader):
-        raise InputError("tower_layers: nano and the compact reader have no vision tower of transformer layers.")
+        raise InputError("tower_layers: nano and the readers have no vision tower of transformer layers.")
     if name == NANO:
         return None
     model = find_model(name, plan.settings.processor)
-    if model.is_reader != plan.method.trains_reader:
-        kind = "a compact reader" if model.is_reader else "no compact reader"
-        suitable = next(key for key, method in METHODS.items() if method.trains_reader == model.is_reader)
+    if model.kind != plan.method.model_kind:
+        kind = f"a {model.kind}" if model.is_reader else f"no {plan.method.model_kind}"
+        suitable = next(key for key, method in METHODS.items() if method.model_kind == model.kind)
         raise InputError(f"--model {name} is {kind}. Train it with: dialforge train {suitable}")
     if Path(model.location) == plan.out / "model":
         raise InputError(f"--model {name} would be lost under the new result. Choose another --out.")

@@ -19,6 +19,6 @@ sft: {epochs: 1, batch: 32, rate: 3e-3, warmup: 0.05, decay: 0.01, lora: false, 
 mining: {rows: 6144}
 dpo: {epochs: 0.5, batch: 32, rate: 1e-4, projector_rate: 5e-5, lora: {rank: 8, alpha: 8}, checkpoints: 4}
 
-stage1: {epochs: 1.5, batch: 16, rate: 1.5e-3, weight: 0.5, answers: all, warmup: 0.05, decay: 0.01, checkpoints: 4}
-stage2: {epochs: 2.25, batch: 32, rate: 1.5e-3, warmup: 0.05, decay: 0.01, rationales: 0.1, checkpoints: 4}
+stage1: {epochs: 1.5, batch: 16, rate: 7.5e-4, weight: 0.5, answers: all, warmup: 0.05, decay: 0.01, checkpoints: 4}
+stage2: {epochs: 2.25, batch: 32, rate: 7.5e-4, warmup: 0.05, decay: 0.01, rationales: 0.1, checkpoints: 4}
 stage3: {steps: 60, batch: 8, rate: 2e-5, sigma: 0.03, checkpoints: 4}

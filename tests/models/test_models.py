@@ -11,14 +11,14 @@ from PIL import Image
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import NearestNeighbors
 
+from dialforge import Reader
 from dialforge.common.errors import InputError
 from dialforge.evaluation.eval_set import EvalSet
 from dialforge.evaluation.model_workers import Runner, choose_slots
 from dialforge.evaluation.probe import Probe, feature_metrics
 from dialforge.models.features import FeatureExtractor
 from dialforge.models.model_source import find_model
-from dialforge.models.questions import InstrumentHint, Question
-from dialforge.models.read_photos import PhotoReader
+from dialforge.models.questions import Question
 from dialforge.models.vlm import Vlm
 from dialforge.runtime.devices import Device
 from support.helpers import dialforge, imported, photo, rows_of
@@ -69,9 +69,7 @@ def test_read_does_not_trust_a_reply_that_was_cut_short(run_folder, tmp_path):
     model = shutil.copytree(run_folder / "model", tmp_path / "model")
     (model / "dialforge.json").write_text(json.dumps({"max_tokens": 1}))
     photo(tmp_path / "a.png")
-    (reading,) = PhotoReader(find_model(str(model), {}), InstrumentHint("gauge"), device="cpu").read(
-        [tmp_path / "a.png"]
-    )
+    (reading,) = Reader(model).read(tmp_path / "a.png", instrument="gauge")
     assert reading.status == "unreadable" and "cut short" in reading.detail
 
 

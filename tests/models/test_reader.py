@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from dialforge import Reader
 from dialforge.common.errors import InputError
 from dialforge.common.plane import project
 from dialforge.instruments import clock
 from dialforge.models.compact import views
 from dialforge.models.compact.inference import likeliest_share, likeliest_time
 from dialforge.models.compact.networks import BINS, HEADS
-from dialforge.models.model_source import find_model
-from dialforge.models.read_photos import PhotoReader, make_hint, parse_box
+from dialforge.reader.request import parse_box
 from dialforge.training.data.reader_views import reader_example, true_angles
 from support.helpers import dialforge, rows_of, video
 from support.training_runs import logged, train
@@ -122,31 +122,26 @@ def test_read_logs_a_folder_with_a_video(run, photograph, tmp_path):
     assert [(row[0], row[2]) for row in rows] == list(zip(("", "0.0", "0.5", "1.0"), times, strict=True))
 
 
-def test_a_box_and_a_least_confidence(run, photograph, tmp_path):
-    source, paths = find_model(str(run), {}), [tmp_path / "alone.png", tmp_path / "scene.png"]
+def test_a_box_and_a_least_confidence(run, photograph):
+    reader = Reader(run)
     scene = Image.new("RGB", (300, 200))
     scene.paste(photograph.resize((98, 98)), (100, 50))
-    scene.save(paths[1])
-    scene.crop((100, 50, 198, 148)).save(paths[0])
-    dial = make_hint(source, None, None, None, None)
-    (alone,), (boxed,) = (
-        PhotoReader(source, dial).read(paths[:1]),
-        PhotoReader(source, dial, box=(114, 64, 184, 134)).read(paths[1:]),
-    )
-    assert alone._replace(image=boxed.image, box=(114, 64, 184, 134)) == boxed
+    crop, box = scene.crop((100, 50, 198, 148)), (114, 64, 184, 134)
+    (alone,), (boxed,) = reader.read(crop), reader.read(scene, box=box)
+    assert alone._replace(box=box) == boxed
     assert alone.answer == clock.format_time(alone.value)
-    (unsure,) = PhotoReader(source, dial, min_confidence=0.99).read(paths[:1])
+    (unsure,) = reader.read(crop, min_confidence=0.99)
     assert (unsure.status, unsure.value, unsure.confidence) == ("unreadable", None, alone.confidence)
-    assert "98 by 98" in next(PhotoReader(source, dial, box=(114, 64, 184, 134)).read(paths[:1])).detail
+    assert "98 by 98" in reader.read(crop, box=box)[0].detail
 
-    for arguments, message in (
-        (("gauge", None, None, None), "Give --min and --max"),
-        ((None, 5, 5, None), "below --max"),
-        ((None, 0, float("nan"), None), "below --max"),
-        ((None, 0, None, None), "together"),
+    for keywords, message in (
+        ({"instrument": "gauge"}, "Give --min and --max"),
+        ({"min": 5, "max": 5}, "below --max"),
+        ({"min": 0, "max": float("nan")}, "below --max"),
+        ({"min": 0}, "together"),
     ):
         with pytest.raises(InputError, match=message):
-            make_hint(source, *arguments)
+            reader.read(crop, **keywords)
     for text in ("1,2,3", "5,5,1,9", "a,b,c,d", "0,0,inf,4"):
         with pytest.raises(InputError, match="--box"):
             parse_box(text)

@@ -10,6 +10,7 @@ import pytest
 import torch
 import yaml
 
+from dialforge import Reader
 from dialforge.answers.parser import parse_time
 from dialforge.common.errors import DialforgeError, InputError
 from dialforge.dataset.verify import verify
@@ -20,7 +21,6 @@ from dialforge.evaluation.scoring.marking import headline_accuracy
 from dialforge.instruments import clock
 from dialforge.models.model_source import find_model
 from dialforge.models.questions import Reply
-from dialforge.models.read_photos import PhotoReader, make_hint
 from dialforge.training.run_record import RunRecord
 from dialforge.training.stages.mining import choose_rejected
 from support.helpers import COMMAND, checksums, imported, rows_of
@@ -131,8 +131,7 @@ def test_later_stages_start_from_an_earlier_one_and_learn_from_photographs(trisc
     with pytest.raises(InputError, match=r"stage3 was made with other settings \(its starting point"):
         train("trisca", trisca[0] / "stage1", [photographs], out, "2,3", recipe=None, stage2__rate=0.1)
 
-    source = find_model(str(out), {})
-    (reading,) = PhotoReader(source, make_hint(source, None, 0, 10, "bar"), "bar").read([tmp_path / "photos/1.png"])
+    (reading,) = Reader(out).read(tmp_path / "photos/1.png", min=0, max=10, unit="bar")
     assert reading.status in ("ok", "unreadable") and (reading.value is None) == (reading.status != "ok")
 
 

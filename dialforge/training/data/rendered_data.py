@@ -26,7 +26,8 @@ _LONGEST_NAME = 60
 
 def training_recipes(settings: TrainingSettings) -> list[RecipeAndCatalog]:
     """Load the recipes that the `render` block names, with its other keys applied to each."""
-    keys = dict(settings.render)
+    # With a null count or size, each recipe keeps its own.
+    keys = {key: value for key, value in settings.render.items() if value is not None or key not in ("count", "size")}
     names = as_list(keys.pop("recipe", None))
     plates = keys.pop("plate_count", None)
     if not names:
@@ -62,7 +63,7 @@ def recipe_like(datasets: Sequence[TrainingSet], instrument: str, settings: Trai
         # A family of the user's own cannot be found from a manifest.
         with suppress(InputError):
             return _scenes_like_stored(stored, instrument) if stored.get("scenery") else _recipe_like_stored(stored)
-    return load_recipe(f"{instrument}_combined", [Layer("render", {"size": settings.render.get("size", 448)})])
+    return load_recipe(f"{instrument}_combined", [Layer("render", {"size": settings.render.get("size") or 448})])
 
 
 def _recipe_like_stored(stored: Mapping[str, Any]) -> RecipeAndCatalog:

@@ -30,7 +30,7 @@ LABEL_COLUMNS = (
 )
 SAMPLE_COLUMNS = (*LABEL_COLUMNS, "image")
 _FILTER_COLUMNS = ["instrument", "status", "scale_min", "quantity"]
-_WINDOW_BYTES = 200_000_000
+WINDOW_BYTES = 200_000_000
 _WHOLE_ROW = ""  # the role of a sample that is a row, and not a member of one
 RowFilter = Callable[[Row], bool]
 
@@ -118,13 +118,14 @@ class RowStream:
     """Each epoch shuffles the blocks, and then the samples within each window of blocks. One window is in memory."""
 
     def __init__(
-        self, blocks: Sequence[RowBlock], columns: Sequence[str], seed: str, window_bytes: int = _WINDOW_BYTES
+        self, blocks: Sequence[RowBlock], columns: Sequence[str], seed: str, window_bytes: int = WINDOW_BYTES
     ) -> None:
         self.epoch_size = sum(block.size for block in blocks)
         self._blocks = blocks
         self._columns = columns
         self._seed = seed
-        self._blocks_per_window = max(1, window_bytes * len(blocks) // max(1, sum(block.bytes for block in blocks)))
+        stored_bytes = sum({id(block): block.bytes for block in blocks}.values())
+        self._blocks_per_window = max(1, window_bytes * len(blocks) // max(1, stored_bytes))
 
         self._epoch: int | None = None
         self._order: list[RowBlock] = []  # the blocks, as this epoch has them
@@ -132,7 +133,7 @@ class RowStream:
 
         self._window = range(0)  # the offsets that are in memory
         self._shuffled: Array = np.zeros(0, int)  # the same offsets, in the order in which they are given out
-        self._tables: dict[int, Any] = {}
+        self._tables: dict[int, Any] = {}  # by the identity of a block, which an epoch may have several times
 
     def __getitem__(self, position: int) -> Row:
         epoch, offset = divmod(position, self.epoch_size)
@@ -143,9 +144,9 @@ class RowStream:
         offset = int(self._shuffled[offset - self._window.start])
         number = self._block_at(offset)
         block = self._order[number]
-        if number not in self._tables:
-            self._tables[number] = block.read(self._columns)
-        return block.sample(self._tables[number], offset - self._starts[number])
+        if id(block) not in self._tables:
+            self._tables[id(block)] = block.read(self._columns)
+        return block.sample(self._tables[id(block)], offset - self._starts[number])
 
     def _block_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1

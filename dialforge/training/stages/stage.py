@@ -12,7 +12,7 @@ from dialforge.dataset.manifest import Manifest
 from dialforge.dataset.schema import Row
 from dialforge.evaluation.model_workers import Runner
 from dialforge.models.model_source import ModelSource
-from dialforge.training.data.row_stream import SAMPLE_COLUMNS
+from dialforge.training.data.row_stream import SAMPLE_COLUMNS, WINDOW_BYTES
 from dialforge.training.data.training_sets import TrainingSet
 from dialforge.training.methods import STAGES
 from dialforge.training.settings import StageSettings, TrainingSettings
@@ -66,6 +66,7 @@ class ModelStage(Stage):
     columns: ClassVar[tuple[str, ...]] = SAMPLE_COLUMNS
     reads_whole_rows: ClassVar[bool] = False  # otherwise each member of a pair or a triplet is a sample of its own
     row_requirement: ClassVar[str] = "it needs rows with a reading"  # ends the error for data with no usable row
+    window_bytes: ClassVar[int] = WINDOW_BYTES  # how much of its data is in memory, and so is shuffled together
 
     @property
     def own_data(self) -> Sequence[Path]:
@@ -83,6 +84,10 @@ class ModelStage(Stage):
 
     def result_in(self, run_folder: Path) -> Path:
         return run_folder / self.name / "model"
+
+    def repeats_of(self, dataset: TrainingSet) -> int:
+        """Return how many times an epoch goes through a dataset."""
+        return 1
 
     def can_use(self, row: Row) -> bool:
         """Return whether it learns from a row, given its `instrument`, `status`, `scale_min` and `quantity`."""

@@ -49,10 +49,12 @@ class StageSetup:
         def is_usable(row: Row) -> bool:
             return row["instrument"] in self.plan.instruments and self.stage.can_use(row)
 
-        blocks = blocks_of(self._datasets, whole_rows, is_usable)
+        blocks = []
+        for dataset in self._datasets:
+            blocks += self.stage.repeats_of(dataset) * blocks_of([dataset], whole_rows, is_usable)
         if not blocks:
             raise InputError(f"{self.stage.name} has no row to learn from: {self.stage.row_requirement}.")
-        return RowStream(blocks, columns, f"{self.plan.settings.seed} {self.stage.name}")
+        return RowStream(blocks, columns, f"{self.plan.settings.seed} {self.stage.name}", self.stage.window_bytes)
 
     def training_arguments(self) -> dict[str, Any]:
         """Return the arguments of transformers' `TrainingArguments` that all trainers share."""

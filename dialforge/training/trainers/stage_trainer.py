@@ -13,19 +13,24 @@ from accelerate.utils import gather_object
 from trl.models.utils import unwrap_model_for_generation
 
 from dialforge.common.errors import InputError, suggest
+from dialforge.evaluation.model_workers import Runner
 from dialforge.evaluation.stored_questions import StoredQuestion, with_images
 from dialforge.models.model_source import ModelSource
-from dialforge.models.questions import Reply
+from dialforge.models.questions import Question, Reply
 from dialforge.models.trunk import use_channels_last
 from dialforge.models.vlm import Vlm, load_chat_processor
 from dialforge.training.data.conversations import message
+from dialforge.training.data.row_stream import SAMPLE_COLUMNS
 from dialforge.training.stages.stage import ModelStage
 from dialforge.training.trainers import fsdp
 from dialforge.training.trainers.batching import StepSampler
 from dialforge.training.trainers.checkpoints import check_resumable, latest_weights, load_adapter, load_optimizer
 from dialforge.training.trainers.frozen_layers import FrozenOutputCache, check_cacheable, freeze_first_layers
+from dialforge.training.trainers.saving import SaveResult
 from dialforge.training.trainers.stage_setup import SELECTION_METRIC, StageSetup
 from dialforge.training.trainers.weights import is_in_projector, load_fp32, lora_config
+
+_QUESTIONS_TO_CHECK_A_MERGE = 8
 
 
 class StageTrainer(transformers.Trainer):
@@ -112,6 +117,16 @@ class StageTrainer(transformers.Trainer):
             "processing_class": load_chat_processor(start),
             "train_dataset": datasets.Dataset.from_list([layout]),
         }
+
+    @classmethod
+    def save_result(cls, setup: StageSetup, start: ModelSource, checkpoint: Path, runner: Runner) -> dict[str, Any]:
+        """Save a checkpoint as the stage's result, and return the facts of any merge."""
+        stream = setup.stream(SAMPLE_COLUMNS)
+        samples = [stream[position] for position in range(_QUESTIONS_TO_CHECK_A_MERGE)]
+        questions = [Question(sample["id"], sample["image"]["bytes"], sample["prompt"]) for sample in samples]
+        work = SaveResult(start, checkpoint, setup.stage.result_in(setup.plan.out), setup.plan.model_note(setup.stage))
+        (facts,) = runner.results(work, [questions])
+        return dict(facts)
 
     def _cache_frozen_outputs(self, model: Any, start: ModelSource) -> None:
         """Have the model keep the outputs of its frozen layers on disk."""

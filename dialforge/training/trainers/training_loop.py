@@ -7,7 +7,6 @@ import os
 import shutil
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -19,17 +18,13 @@ from dialforge.common.errors import DialforgeError
 from dialforge.common.files import new_folder
 from dialforge.evaluation.model_workers import Runner
 from dialforge.models.model_source import TRAINING_NOTE, ModelSource, find_model
-from dialforge.models.questions import Question
 from dialforge.runtime.machine import usable_cores
 from dialforge.runtime.worker_main import keep_freed_memory
-from dialforge.training.data.row_stream import SAMPLE_COLUMNS
 from dialforge.training.distributed import is_main_process, wait_until
 from dialforge.training.trainers.checkpoints import last_whole_checkpoint, step_of
-from dialforge.training.trainers.saving import SaveResult
 from dialforge.training.trainers.stage_setup import StageSetup
 
 OnProgress = Callable[[str, int, int, str], None]  # it takes the task, how much is done, the total, and a detail
-_QUESTIONS_TO_CHECK_A_MERGE = 8
 _PROGRESS_LABELS = {
     "loss": "loss",
     "reward": "reward",
@@ -59,7 +54,7 @@ def train_stage(
     has_best = (setup.checkpoints / f"checkpoint-{state.best_global_step}").is_dir()
     step = state.best_global_step if has_best else state.global_step
     on_progress(f"save {name}", 0, 1, f"the weights of step {step:,}")
-    facts = _save_result(setup, start, setup.checkpoints / f"checkpoint-{step}", runner)
+    facts = setup.stage.trainer_class().save_result(setup, start, setup.checkpoints / f"checkpoint-{step}", runner)
     accuracies = {entry["step"]: entry["eval_accuracy"] for entry in state.log_history if "eval_accuracy" in entry}
     return {"steps": state.global_step, "chosen_step": step, "validation": accuracies, "device": device, **facts}
 
@@ -80,16 +75,6 @@ def _run_trainer(setup: StageSetup, start: ModelSource, on_progress: OnProgress)
     trainer.accelerator.free_memory()
     device = "CPU" if trainer.args.use_cpu else torch.cuda.get_device_name()
     return trainer.state, f"{trainer.args.world_size} x {device}, {'bf16' if trainer.args.bf16 else 'fp32'}"
-
-
-def _save_result(setup: StageSetup, start: ModelSource, checkpoint: Path, runner: Runner) -> dict[str, Any]:
-    """Save a checkpoint as the stage's result, and return the facts of any merge."""
-    stream = setup.stream(SAMPLE_COLUMNS)
-    samples = [stream[position] for position in range(_QUESTIONS_TO_CHECK_A_MERGE)]
-    questions = [Question(sample["id"], sample["image"]["bytes"], sample["prompt"]) for sample in samples]
-    work = SaveResult(start, checkpoint, setup.stage.result_in(setup.plan.out), setup.plan.model_note(setup.stage))
-    (facts,) = runner.results(work, [questions])
-    return dict(facts)
 
 
 class _StepCallback(transformers.TrainerCallback):

@@ -1,0 +1,74 @@
+"""Read a clock from its two hands, which must agree: the hour hand also shows the minutes, roughly."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dialforge.common.arrays import Array
+from dialforge.instruments.clock import MINUTES
+from dialforge.reader.finding import Finding, Wanted
+from dialforge.reader.kinds.dials import indication_of, marks_of
+from dialforge.reader.networks.face import RAY_ANGLES
+from dialforge.reader.scales.fitted_scale import FittedScale
+from dialforge.reader.sight import Dial, Face, signed_turn
+
+_TIMES = np.arange(0, MINUTES, 0.25)
+_HOUR_SLACK_DEG = 6  # a real hour hand is often this far from where the minutes would put it
+_MINUTE_SLACK_DEG = 1.5
+_CHANCE_OF_A_SWAP = 0.02
+_CHANCE_OF_A_LOOSE_HAND = 0.01
+_TOLERANCE = 2  # minutes
+_HOURS = np.arange(13.0)
+_FURTHEST_MARK_DEG = 9
+
+
+def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
+    """Return the time of the likeliest dial of a face that has been turned upright."""
+    spot = max(face.pivots, key=lambda one: one.score * one.values["radius"])
+    dial = Dial(face, spot.point, spot.values["radius"], spot.score)
+    return [time_on(dial, _ring_of_hours(dial))]
+
+
+def time_on(dial: Dial, hours: FittedScale) -> Finding:
+    """Return the time that fits both hands best, on a dial whose hours lie as this scale has them."""
+    hour, minute = dial.pointing("hour"), dial.pointing("minute")
+    hour_angles = np.interp(_TIMES / 60, hours.values, hours.positions)
+    minute_angles = np.interp(_TIMES % 60 / 5, hours.values, hours.positions)
+
+    def fit(short_hand: Array, long_hand: Array) -> Array:
+        of_hour = _chances_at(short_hand, hour_angles, _HOUR_SLACK_DEG) + _CHANCE_OF_A_LOOSE_HAND / len(RAY_ANGLES)
+        both: Array = of_hour * _chances_at(long_hand, minute_angles, _MINUTE_SLACK_DEG)
+        return both
+
+    fits = fit(hour.chances, minute.chances) + _CHANCE_OF_A_SWAP * fit(minute.chances, hour.chances) + 1e-30
+    gaps = (_TIMES - _TIMES[fits.argmax()] + MINUTES / 2) % MINUTES - MINUTES / 2
+    near = fits * (np.abs(gaps) <= _TOLERANCE)
+    time = (_TIMES[fits.argmax()] + near @ gaps / near.sum()) % MINUTES
+    confidence = near.sum() / fits.sum() * np.sqrt(hour.sureness * minute.sureness)
+
+    indication = indication_of(dial, hours, hours.position_of(time % 60 / 5))
+    indication = replace(indication, tips=(*indication.tips, dial.pixels_at(hours.position_of(time / 60), 0.6)))
+    return Finding("clock", float(time), float(confidence), indications=(indication,))
+
+
+def _chances_at(of_rays: Array, angles: Array, slack_deg: float) -> Array:
+    """Return the chance of a pointer being at each of these angles, give or take some slack."""
+    bell = np.exp(-0.5 * np.square(signed_turn(RAY_ANGLES[:, None] - RAY_ANGLES) / slack_deg))
+    return np.interp(angles, RAY_ANGLES, bell @ of_rays / bell[0].sum(), period=360)
+
+
+def _ring_of_hours(dial: Dial) -> FittedScale:
+    """Return the directions of the hours. The marks correct what is left of the face's slant and turn."""
+    # The hands stand off the face, so the marks are measured from the face's own centre.
+    marks = marks_of(replace(dial, pivot=np.zeros(2)))
+    errors = (marks + 15) % 30 - 15
+    is_near = np.abs(errors) < _FURTHEST_MARK_DEG
+
+    def shapes(angles: Array) -> Array:
+        """A turn shifts all hours alike, and a slant bends them twice in a circle."""
+        twice = np.radians(2 * angles)
+        return np.column_stack([np.ones_like(twice), np.sin(twice), np.cos(twice)])
+
+    known = shapes(marks[is_near])
+    weights = np.linalg.solve(known.T @ known + 2 * np.eye(3), known.T @ errors[is_near])
+    return FittedScale(_HOURS, 30 * _HOURS + shapes(30 * _HOURS) @ weights, turn=12)

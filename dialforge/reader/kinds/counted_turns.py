@@ -1,0 +1,93 @@
+"""Read dials that go all the way round: a compass, and instruments on which a second pointer counts the turns."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dialforge.reader.finding import Finding, Wanted
+from dialforge.reader.kinds.dials import full_turn_of, indication_of, units_among
+from dialforge.reader.scales.fitted_scale import FittedScale
+from dialforge.reader.scales.full_turns import votes_near
+from dialforge.reader.scales.gears import Shown, geared_amount
+from dialforge.reader.scales.units import UNITS
+from dialforge.reader.sight import Dial, Face, Pointing
+
+Part = tuple[Dial, FittedScale, Pointing]
+_WITHOUT_A_COUNTER = 0.5  # the confidence that is left when the turns cannot be counted
+
+
+def read_compass(face: Face, wanted: Wanted) -> list[Finding]:
+    """Return the bearing that the north end of the needle has on the card."""
+    dial = face.dials()[0]
+    scale, sureness = full_turn_of(dial, {360: 0}, has_bearings=True)
+    needle = dial.needle
+    found = Finding("compass", scale.value_at(needle.angle), 0.8 * sureness * needle.sureness, None, UNITS["°"], True)
+    return [replace(found, low=0, high=360, resolution=1, indications=(indication_of(dial, scale, needle.angle),))]
+
+
+def read_stopwatch(face: Face, wanted: Wanted) -> list[Finding]:
+    """Return the seconds, with the minutes of the small dial."""
+    main, *others = face.dials()
+    seconds, sureness = full_turn_of(main, {60: 0.5, 30: 0}, 0.3 * votes_near(0, 25))
+    parts = [(main, seconds, main.needle)]
+    if counter := _counter_of(main, others):
+        usual = seconds.high / 2
+        upright = 1.5 * votes_near(seconds.position_of(0), 5)
+        minutes, _ = full_turn_of(counter, {15: 0, 30: 0, 60: 0} | {usual: 0.7}, upright)
+        parts.append((counter, minutes.times(60), counter.needle))
+    return [_joined(parts, sureness, "s", resolution=0.1)]
+
+
+def read_dial_indicator(face: Face, wanted: Wanted) -> list[Finding]:
+    """Return the plunger's travel. A turn is a millimetre, or a tenth of an inch if the face is marked in inches."""
+    main, *others = face.dials()
+    printed = units_among(face.texts)
+    is_in_inches = printed.get(UNITS["in"], 0) > max(0.5, printed.get(UNITS["mm"], 0))
+    unit, turn = ("in", 0.1) if is_in_inches else ("mm", 1.0)
+    hundredths, sureness = full_turn_of(main, {100: 0}, 0.3 * votes_near(0, 25))
+    parts = [(main, hundredths.times(turn / 100), main.needle)]
+    if counter := _counter_of(main, others):
+        turns, sureness_of_turns = full_turn_of(counter, {-10: 0.3, 10: 0}, 0.3 * votes_near(0, 25))
+        parts.append((counter, turns.times(turn), counter.needle))
+        sureness *= sureness_of_turns
+    return [_joined(parts, sureness, unit, resolution=turn / 1000)]
+
+
+def read_altimeter(face: Face, wanted: Wanted) -> list[Finding]:
+    """Return the height, from pointers for hundreds, thousands and tens of thousands of feet."""
+    dial = face.dials()[0]
+    digits, sureness = full_turn_of(dial, {10: 0})
+    pointers = {"minute": 100, "hour": 1000, "other_pointer": 10_000}
+    parts = [(dial, digits.times(feet), dial.pointing(pointer)) for pointer, feet in pointers.items()]
+    return [_joined(parts, sureness, "ft", resolution=10)]
+
+
+def _counter_of(main: Dial, others: Sequence[Dial]) -> Dial | None:
+    """Return the likeliest small dial within a large one."""
+    centre = main.face.to_pixels(main.pivot)
+    inside = [
+        dial
+        for dial in others
+        if dial.radius_px < 0.6 * main.radius_px and math.dist(dial.face.to_pixels(dial.pivot), centre) < main.radius_px
+    ]
+    return max(inside, key=lambda dial: dial.score, default=None)
+
+
+def _joined(parts: Sequence[Part], sureness: float, unit: str, resolution: float) -> Finding:
+    amount, agreement = geared_amount([Shown(scale.value_at(at.angle), scale.high) for _, scale, at in parts])
+    finest, *coarser = (at.sureness for _, _, at in parts)
+    # A coarse pointer need only be roughly where it seems to be.
+    counted = float(np.prod(np.sqrt(coarser))) if coarser else _WITHOUT_A_COUNTER
+    return Finding(
+        "coarse_and_fine",
+        amount,
+        sureness * agreement * finest * counted,
+        unit=UNITS[unit],
+        has_evident_unit=True,
+        low=0,
+        high=parts[-1][1].high,
+        resolution=resolution,
+        indications=tuple(indication_of(dial, scale, at.angle) for dial, scale, at in parts),
+    )

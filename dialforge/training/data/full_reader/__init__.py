@@ -1,0 +1,1 @@
+"""Turn rendered rows into examples for the full reader's three networks."""
