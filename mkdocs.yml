@@ -39,6 +39,9 @@ nav:
       - reference/installing.md
       - reference/commands.md
       - python.md
+  - Reading reference:
+      - reference/reader.md
+      - reference/profiles.md
   - Rendering reference:
       - reference/recipes.md
       - reference/whole-scenes.md
@@ -61,12 +64,13 @@ nav:
   - Model reference:
       - reference/training.md
       - reference/rewards.md
-      - reference/reader.md
+      - reference/compact-reader.md
       - reference/evaluation.md
       - reference/metrics.md
   - Results:
       - results/what-has-been-run.md
       - results/performance.md
+      - results/reader.md
       - results/real-photographs.md
       - results/training-methods.md
       - results/smolvlm.md

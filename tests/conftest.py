@@ -27,6 +27,7 @@ def pytest_configure(config):
     keep_to_loopback()
     # The hub's client reads these as it is imported, which is while the tests are collected.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_OFFLINE"] = "1"
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # A shell's background job ignores SIGINT, and so would the commands that the tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Cycles spins on every core that it may use, so each test process keeps to cores of its own.

@@ -27,7 +27,9 @@ def test_a_wheel_has_one_top_level_name_and_renders_from_elsewhere(flat_clocks, 
     assert {path.name for path in (tmp_path / "site").iterdir() if path.suffix != ".dist-info"} == {"dialforge"}
     # An editable install would fill in for any file that the wheel lacks, so compare the two by name.
     packed = {path.name for path in (tmp_path / "site").rglob("*")}
-    assert {path.name for path in source.glob("[dcsar]*/**/*") if path.suffix in (".py", ".yaml")} <= packed
+    assert {
+        path.name for path in source.glob("[dcsar]*/**/*") if path.suffix in (".py", ".yaml", ".onnx", ".md")
+    } <= packed
 
     script = "import dialforge.cli.main as cli; assert 'site' in cli.__file__; cli.main()"
     command = [sys.executable, "-c", script, "render", *FLAT, "--count=60", "--out", tmp_path / "set"]

@@ -27,7 +27,8 @@ _COST_OF_ANTICLOCKWISE = 0.6
 _COST_OF_A_SKIP = 0.2  # times the logarithm of the ratio of two steps
 _FREE_BEND = 0.06
 _POSITION_NOISE = 6.0  # a bend is also free as far as errors of this size explain it
-_NEARLY_ROUND = 270
+_NEARLY_ROUND = 290
+_MOST_RIVALS = 4
 _FREE_DRIFT = 0.08
 _FURTHEST_MARK = 7.0  # from its numeral's position
 
@@ -56,20 +57,20 @@ def find_scales(numerals: Sequence[Numeral], marks: Array, is_round: bool) -> li
 
 
 def _good_chains(numerals: Sequence[Numeral], way: int, is_round: bool) -> Iterator[_Chain]:
-    """Yield the best chain that runs this way, and perhaps a rival that the search would pass over.
+    """Yield the best chain that runs this way, and then rivals that the search would pass over.
 
     A chain cannot go round more than once. So one that begins with a wrong guess may leave no room for its true end.
     """
-    if not (chain := _best_chain(numerals, way, is_round)):
-        return
-    yield chain
-    if is_round and abs(chain.positions[-1] - chain.positions[0]) > _NEARLY_ROUND:
-        above = [
+    for _ in range(_MOST_RIVALS):
+        if not (chain := _best_chain(numerals, way, is_round)):
+            return
+        yield chain
+        if not is_round or abs(chain.positions[-1] - chain.positions[0]) < _NEARLY_ROUND:
+            return
+        numerals = [
             one._replace(values={value: chance for value, chance in one.values.items() if value > chain.values[0]})
             for one in numerals
         ]
-        if rival := _best_chain(above, way, is_round):
-            yield rival
 
 
 def _best_chain(numerals: Sequence[Numeral], way: int, is_round: bool) -> _Chain | None:
