@@ -102,7 +102,7 @@ families:
       shapes: {spear: 4, dart: 3, fishtail: 2, tapered: 2, teardrop: 1.5, paddle_tail: 1.5, wire: 1, swallow: 0.7}
       decoy: 0.04
 
-  garden_thermometer:
+  garden_thermometer: &garden_thermometer
     instrument: gauge
     settings: {outside_wall: 3, garden: 2, catalogue: 2}
     quantities: weather
@@ -116,7 +116,7 @@ families:
       bezel_materials: {white_plastic: 4, black_plastic: 2, steel: 1, copper: 1, rusty: 1, bright_paint: 0.5}
       glass: 0.75
       dome: [0, 0.08]
-    face:
+    face: &garden_face
       <<: *printed_face
       palettes: {garden: 9, colored_ink: 1.5, cream: 1.5, bright: 0.7, black: 0.7, brass: 0.5}
       radius: [0.92, 0.98]
@@ -249,7 +249,7 @@ families:
       decoy: 0
 
   # The monitor of the insulating gas in switchgear.
-  gas_density:
+  gas_density: &gas_density
     instrument: gauge
     only_by_name: true
     settings: &in_the_yard {substation: 6, plant_room: 1, clutter: 1}
@@ -290,6 +290,47 @@ families:
       shapes: {spear: 3, knife: 3, wire: 2, paddle_tail: 2}
       width: [0.03, 0.06]
       decoy: 0.1
+
+  # The same with switching contacts. A plate hides its pivot, so only the outer part of its needle shows.
+  contact_gauge:
+    <<: *gas_density
+    housing:
+      <<: *substation_case
+      bezel_height: [0.13, 0.16]
+      liquid: 0.6
+      fittings:
+        - plane: face
+          material: white_plastic
+          parts:
+            - {shape: cylinder, size: [[0.42, 0.7], ~, 0.012], at: [0, 0, 0.075]}
+            - {shape: box, size: [[0.3, 0.44], 0.4, 0.01], at: [0, -0.22, 0.075]}
+        - {anchor: bottom, plane: middle, material: {steel: 2, brass: 1}, parts: [{shape: hexagon, size: [0.42, ~, 0.5], at: [0, -0.15, 0], rotate: [90, 0, 0]}]}
+        - {chance: 0.75, anchor: right, plane: middle, material: black_plastic, parts: [{shape: box, size: [0.75, [0.8, 1.1], 0.55], at: [0.3, 0, -0.05]}]}
+    face:
+      <<: *substation_face
+      radius: [0.88, 0.96]
+      major: {length: [0.08, 0.12], width: [0.012, 0.025]}
+      numeral_height: [0.06, 0.09]
+      stretch: [0.7, 1]
+      outside: 0
+      radial: 0
+      decor: {wide_zones: 0.95, cutaway: 0.95, low_unit: 1}
+    pointers:
+      <<: *needle
+      shapes: {spear: 3, knife: 2, wire: 2, tapered: 2}
+      width: [0.035, 0.07]
+      tail: 0.1
+      hub: 0.04
+      height: [0.02, 0.035]
+      short_by: [0.01, 0.1]
+      counterweight: 0
+      decoy: 0
+
+  # A thermometer that is read from across a garden.
+  patio_thermometer:
+    <<: *garden_thermometer
+    only_by_name: true
+    face: {<<: *garden_face, numeral_height: [0.19, 0.25], stretch: [0.6, 1], radial: 0.35, outside: 0.5}
 
   # The thermometer of a transformer's oil.
   oil_temperature:

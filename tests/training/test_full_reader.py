@@ -93,7 +93,7 @@ def test_which_reader_a_command_means(gauges, flat_clocks, tmp_path):
     with pytest.raises(InputError, match="plates and cycles"):
         plan("full-reader", "bundled", [flat_clocks], tmp_path, recipe=None)
     rendered = plan("full-reader", None, [], tmp_path, recipe="full_reader").jobs
-    assert [job.recipes[0].size[0] for job in rendered.values()] == [320, 448, 448, 512]
+    assert [job.recipes[0].size[0] for job in rendered.values()] == [320, 448, 448, 448, 512]
 
 
 def test_eval_takes_the_bundled_reader(clocks, tmp_path):

@@ -31,7 +31,7 @@ Plane = Literal["face", "middle", "back"]
 Decor = Literal[
     "chapter", "centre", "rings", "border", "tracery", "cartouches", "picture", "spandrels", "subdials", "date",
     "holes", "lettering", "emblem", "small_print", "stop_pin", "cover", "counter", "arc", "raised", "grain",
-    "wide_zones", "cold_and_warm", "rays", "cutaway", "movement", "words", "odometer", "lamps", "sticker"
+    "wide_zones", "cold_and_warm", "rays", "cutaway", "movement", "words", "odometer", "lamps", "low_unit", "sticker"
 ]  # fmt: skip
 Coordinate = Annotated[Span, span(-400, 400)]
 Triple = tuple[Coordinate, Coordinate, Coordinate]

@@ -86,6 +86,7 @@ class DecorSampler(GaugeDecor):
             "words": self._add_words,
             "odometer": self._add_odometer,
             "lamps": self._add_lamps,
+            "low_unit": self._lower_unit,
             "sticker": self._add_sticker,
             "raised": self._add_relief,
         }

@@ -200,6 +200,11 @@ class GaugeDecor(DecorTools):
             face = self._add_ornament(face, "disc", color, 0, radius, at=at)
         return face
 
+    def _lower_unit(self, face: Face) -> Face:
+        """Move the unit down between the ends of the scale, clear of any plate over the pivot."""
+        lowered = (replace(one, y=-0.76, height=min(one.height, 0.09)) for one in face.legends if one.is_unit)
+        return replace(face, legends=tuple(lowered))
+
     def _add_sticker(self, face: Face) -> Face:
         """Add a sticker under the pivot, such as an inspector's, or one that gives the rated pressure."""
         stream = self.stream

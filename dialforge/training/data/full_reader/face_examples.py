@@ -23,7 +23,7 @@ from dialforge.reader.networks.views import (
     view_onto,
 )
 from dialforge.training.data.full_reader import heat, labels
-from dialforge.training.data.full_reader.variation import scribble_words, varied
+from dialforge.training.data.full_reader.variation import cover_middle, scribble_words, varied
 
 _CELLS = FACE_SIDE // outputs.FACE_STRIDE
 _SHIFT_CELLS = FACE_SIDE // 16
@@ -110,6 +110,13 @@ def _example(
     picture: Pyramid, view: Array, instruments: list[Row], kind: str, straightened: Array | None, rng: Generator
 ) -> dict[str, Any]:
     pixels = picture.cut(view, (FACE_SIDE, FACE_SIDE))
+    maps = _FaceMaps(view)
+    for instrument in sorted(instruments, key=lambda one: one["asked"]):
+        maps.add(instrument, rng)
+    x, y, radius = FACE_SIDE / 2 * (maps.ray_dial + np.array([1, 1, 0]))
+    if kind == "gauge" and maps.has_long_needle and rng.random() < 0.25:
+        cover_middle(pixels, np.array([x, y]), radius, rng)
+        maps.erase_texts_near_pivot()
     if rng.random() < 0.25:
         scribble_words(pixels, rng)
     pixels = varied(pixels, rng, keeps_colours=kind == "compass")
@@ -117,9 +124,6 @@ def _example(
     is_shown = ((seen_at > 0) & (seen_at < picture.size)).all(axis=-1)
     if rng.random() < 0.08:
         _cut_off_a_side(pixels, is_shown, rng)
-    maps = _FaceMaps(view)
-    for instrument in sorted(instruments, key=lambda one: one["asked"]):
-        maps.add(instrument, rng)
     # A pivot that is beyond the picture is still needed, and can be told from the marks.
     maps.heat[[name != "pivot" for name in outputs.HEAT_MAPS]] *= is_shown
     maps.value_weights[1:] *= is_shown
@@ -170,6 +174,7 @@ class _FaceMaps:
         self.value_weights = np.zeros_like(self.values)
         self.ray_dial = np.zeros(3, np.float32)  # its pivot and its radius, in the view's square
         self.ray_angles = np.full(len(_READ_POINTERS), np.nan, np.float32)
+        self.has_long_needle = False  # that dial is the only one, and its needle reaches its marks
         self._to_cells = np.linalg.inv(view @ from_cells((_CELLS, _CELLS)))
         self._named = dict(zip(outputs.HEAT_MAPS, self.heat, strict=True))
 
@@ -183,6 +188,13 @@ class _FaceMaps:
         for text in instrument["texts"] or ():
             if text["visibility"] >= _LEAST_VISIBLE:
                 self._add_text("numeral" if text["role"] == "numeral" else "legend", text["quad"])
+
+    def erase_texts_near_pivot(self) -> None:
+        """Remove the texts in the middle of the taught dial, which has been covered."""
+        is_covered = np.linalg.norm(cell_centres(_CELLS) - self.ray_dial[:2], axis=-1) < 0.52 * self.ray_dial[2]
+        for name in outputs.TEXTS:
+            self._named[name][is_covered] = 0
+        self.value_weights[1:, is_covered] = 0
 
     def _add_dial(self, instrument: Row, number: int) -> None:
         dial = instrument["dials"][number]
@@ -213,6 +225,8 @@ class _FaceMaps:
         read = {name: points for name, points in ends if name in _READ_POINTERS}
         if read:
             self._add_pivot(read, radius, is_asked=instrument["asked"])
+        if instrument["asked"] and len(instrument["dials"]) == 1 and "needle" in read:
+            self.has_long_needle = bool(self.ray_dial[2]) and math.dist(*read["needle"]) > 0.92 * radius
 
     def _add_pivot(self, pointers: dict[str, Array], radius: float, is_asked: bool) -> None:
         pivot = np.mean([points[0] for points in pointers.values()], axis=0)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dialforge.common.arrays import Array
+from dialforge.reader.networks.views import directions
 
 _NOISE_SIDE = 1024
 _LEVELS = np.arange(256) / 255
@@ -35,6 +36,36 @@ def scribble_words(pixels: Array, rng: Generator) -> None:
         place = (int(rng.uniform(0.1, 0.65) * side), int(rng.uniform(0.2, 0.85) * side))
         ink = (rng.choice([20, 230]) + rng.uniform(-20, 25, 3)).tolist()
         cv2.putText(pixels, word, place, int(rng.integers(0, 8)), rng.uniform(0.2, 0.42), ink, 1, cv2.LINE_AA)
+
+
+def cover_middle(pixels: Array, centre: Array, radius: float, rng: Generator) -> None:
+    """Hide much of a dial's middle under a horseshoe or a sticker. The end of its needle still tells the value."""
+    middle = np.rint(centre).astype(int).tolist()
+    dark = rng.uniform(5, 60) + rng.uniform(-5, 5, 3)
+    outer = round(radius * rng.uniform(0.35, 0.7))
+    if rng.random() < 0.7:
+        # A horseshoe is a hole in the face, around a tongue that has the face's colour.
+        ring = np.rint(centre + outer * directions(np.arange(0, 360, 15.0))).astype(int).clip(0, len(pixels) - 1)
+        ground = np.percentile(pixels[ring[:, 1], ring[:, 0]], 70, axis=0).tolist()
+        cv2.circle(pixels, middle, outer, ground, cv2.FILLED, cv2.LINE_AA)
+        half_gap = rng.choice([0, rng.uniform(30, 65)], p=[0.3, 0.7])
+        cv2.ellipse(
+            pixels, middle, (outer, outer), 90, half_gap, 360 - half_gap, dark.tolist(), cv2.FILLED, cv2.LINE_AA
+        )
+        for _ in range(rng.integers(8)):
+            ends = np.rint(centre + outer * rng.uniform(-0.65, 0.65, (2, 2))).astype(int).tolist()
+            cv2.line(pixels, *ends, (dark + rng.uniform(0, 70)).tolist(), int(rng.integers(1, 8)), cv2.LINE_AA)
+        cv2.circle(pixels, middle, round(outer * rng.uniform(0.3, 0.8)), ground, cv2.FILLED, cv2.LINE_AA)
+        if rng.random() < 0.6:
+            return
+    reach = radius * rng.uniform((0.3, 0.15), (0.55, 0.3))
+    place = centre + radius * rng.uniform((-0.05, -0.1), (0.05, 0.4))
+    low, high = np.rint([place - reach, place + reach]).astype(int).tolist()
+    cv2.rectangle(pixels, low, high, (225, 215, rng.choice([30.0, 215.0])), cv2.FILLED)
+    cv2.rectangle(pixels, low, high, dark.tolist(), 1)
+    for line in range(low[1] + 11, high[1], 13):
+        word = "".join(rng.choice([*_LETTERS, *"0.45"], max(1, (high[0] - low[0]) // 8)))
+        cv2.putText(pixels, word, (low[0] + 2, line), cv2.FONT_HERSHEY_SIMPLEX, 0.36, dark.tolist(), 1, cv2.LINE_AA)
 
 
 def _recoloured(pixels: Array, rng: Generator, keeps_colours: bool) -> Array:
