@@ -108,8 +108,8 @@ def _paired_difference(run: Path, baseline: Path) -> Scores:
     command = ["report", str(baseline), str(run), f"--differences={file}", f"--out={baseline / 'differences.html'}"]
     subprocess.run([sys.executable, "-m", "dialforge", *command], check=True, capture_output=True)
     entries = json.loads(file.read_bytes())["differences"]
-    # The entries are in the order of the runs, so the last is that of the last run.
-    scores: Scores = entries[-1]["clock"]
+    # There is an entry for each order of the two. The first has the first as its baseline.
+    scores: Scores = entries[0]["clock"]
     return scores
 
 

@@ -11,7 +11,7 @@ from dialforge.common.arrays import Array
 from dialforge.common.plane import project
 from dialforge.reader.finding import Finding, Wanted
 from dialforge.reader.kinds import KINDS
-from dialforge.reader.networks.face import glance, mean_view, view_of_box
+from dialforge.reader.networks.face import glance, view_of_box
 from dialforge.reader.networks.finder import Candidate, find_candidates
 from dialforge.reader.networks.outputs import FACE_REACH
 from dialforge.reader.networks.views import SQUARE, Pyramid, square_view
@@ -85,7 +85,7 @@ def _straightened(networks: Networks, picture: Pyramid, candidate: Candidate, wa
     presence = _presence(candidate, chances)
     if presence < _LEAST_PRESENCE or weights[kind] < _LEAST_KIND_CHANCE:
         return None
-    view = mean_view([one.view for one in looks])
+    view = np.mean([one.view for one in looks], axis=0)
     ring = project(view, np.concatenate([SQUARE / math.sqrt(2), (SQUARE + np.roll(SQUARE, 1, 0)) / 2]) / FACE_REACH)
     if not np.isfinite(ring).all() or np.ptp(ring, axis=0).min() < 2:
         return None

@@ -46,6 +46,7 @@ class Pointing(NamedTuple):
     chances: Array  # of each of `RAY_ANGLES`
     angle: float
     sureness: float  # that it is there at all, and near that angle
+    heat: Array  # the mean of its map along the inner half of each ray
 
 
 def signed_turn(angles: Array | float) -> Array:
@@ -155,7 +156,8 @@ class Dial:
         # Even an hour hand reaches along half of a ray.
         heat = np.sort(chances(logits[best]))[logits.shape[1] // 2 :].mean()
         sureness = near.sum() * min(1.0, heat / 0.4)
-        return Pointing(of_rays, float(RAY_ANGLES[best] + near @ gaps / near.sum()) % 360, float(sureness))
+        angle = float(RAY_ANGLES[best] + near @ gaps / near.sum()) % 360
+        return Pointing(of_rays, angle, float(sureness), chances(logits[:, : logits.shape[1] // 2]).mean(axis=1))
 
     def polar(self, points: Array) -> tuple[Array, Array]:
         """Return the angle of each point, and its distance from the pivot in radii."""

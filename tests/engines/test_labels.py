@@ -52,7 +52,7 @@ def marked_row(engine_name, view, index):
     style, look = spec.style, spec.appearance
     housing = replace(style.housing, bezel_material=GREY, body_material=GREY, fittings=(), backing=None)
     face = replace(style.face, ground=(0.02,) * 3, ink=(0.5,) * 3, bands=(), legends=(), screws=())
-    face = replace(face, ornaments=(), labels=(), grain=None, other=None, raised=0)
+    face = replace(face, ornaments=(), labels=(), grain=None, other=None, raised=0, numeral_inks=None)
     # Cycles' denoiser tints a bright mark with the colour of a hand that ends on it.
     face = replace(face, minor=replace(face.minor, color=face.ground))
     pointers = tuple(

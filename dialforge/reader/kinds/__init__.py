@@ -17,11 +17,11 @@ class Kind(NamedTuple):
     instrument: str
     read: Callable[[Face, Wanted], list[Finding]]
     dimensions: tuple[str, ...] = ()  # those of the units that only this kind is likely to be read in
-    sides: Sequence[int] = (224, 288, 352)  # the sizes at which its face is looked at
+    sides: Sequence[int] = (224, 288, 352)  # the sizes at which its face is looked at, as in `FaceMaps`
 
 
 KINDS = {
-    "clock": Kind("clock", clock.read_clock, sides=(192, 224, 256)),
+    "clock": Kind("clock", clock.read_clock, sides=(192, 224, 256, -160, -224, -288)),
     "gauge": Kind("gauge", gauge.read_round_gauges),
     "straight": Kind("gauge", gauge.read_straight_gauge),
     "compass": Kind("gauge", counted_turns.read_compass, ("angle",)),

@@ -1,5 +1,6 @@
 """Read a clock from its two hands, which must agree: the hour hand also shows the minutes, roughly."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +13,13 @@ from dialforge.reader.networks.face import RAY_ANGLES
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.sight import Dial, Face, signed_turn
 
-_TIMES = np.arange(0, MINUTES, 0.25)
+_TIMES = np.arange(0, MINUTES, 0.5)
 _HOUR_SLACK_DEG = 6  # a real hour hand is often this far from where the minutes would put it
 _MINUTE_SLACK_DEG = 1.5
 _CHANCE_OF_A_SWAP = 0.02
 _CHANCE_OF_A_LOOSE_HAND = 0.01
+_HAND_WIDTH_DEG = 20
+_COST_OF_A_SPARE_HAND = 10  # times its heat
 _TOLERANCE = 2  # minutes
 _HOURS = np.arange(13.0)
 _FURTHEST_MARK_DEG = 9
@@ -24,7 +27,7 @@ _FURTHEST_MARK_DEG = 9
 
 def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the time of the likeliest dial of a face that has been turned upright."""
-    spot = max(face.pivots, key=lambda one: one.score * one.values["radius"])
+    spot = max(face.pivots, key=lambda one: one.score * one.values["radius"] * math.exp(-4 * one.point @ one.point))
     dial = Dial(face, spot.point, spot.values["radius"], spot.score)
     return [time_on(dial, _ring_of_hours(dial))]
 
@@ -40,7 +43,13 @@ def time_on(dial: Dial, hours: FittedScale) -> Finding:
         both: Array = of_hour * _chances_at(long_hand, minute_angles, _MINUTE_SLACK_DEG)
         return both
 
-    fits = fit(hour.chances, minute.chances) + _CHANCE_OF_A_SWAP * fit(minute.chances, hour.chances) + 1e-30
+    fits = fit(hour.chances, minute.chances) + _CHANCE_OF_A_SWAP * fit(minute.chances, hour.chances)
+    # Both hands may seem to be the one that shows best. That leaves the other one unexplained.
+    is_apart = [
+        np.abs(signed_turn(RAY_ANGLES - angles[:, None])) > _HAND_WIDTH_DEG for angles in (hour_angles, minute_angles)
+    ]
+    unexplained = ((hour.heat + minute.heat) * is_apart[0] * is_apart[1]).max(axis=1)
+    fits = fits * np.exp(-_COST_OF_A_SPARE_HAND * unexplained) + 1e-30
     gaps = (_TIMES - _TIMES[fits.argmax()] + MINUTES / 2) % MINUTES - MINUTES / 2
     near = fits * (np.abs(gaps) <= _TOLERANCE)
     time = (_TIMES[fits.argmax()] + near @ gaps / near.sum()) % MINUTES

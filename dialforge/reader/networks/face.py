@@ -13,13 +13,11 @@ from dialforge.reader.networks import outputs
 from dialforge.reader.networks.outputs import FACE_MAPS, FACE_REACH, FACE_SIDE
 from dialforge.reader.networks.peaks import Peak, chances, peaks_of
 from dialforge.reader.networks.views import (
-    SQUARE,
     Pyramid,
     cell_centres,
     directions,
     from_cells,
     square_view,
-    view_onto,
 )
 from dialforge.reader.networks.weights import Network
 
@@ -27,7 +25,8 @@ RAY_ANGLES = np.arange(outputs.RAY_COUNT) * 360 / outputs.RAY_COUNT
 _CELLS = 112  # of the grid on which the maps of several looks are averaged
 _LENGTH_MAPS = [number for number, name in enumerate(FACE_MAPS) if name.startswith("log_")]
 _FEWEST_CELLS_OF_A_FACE = 12
-_FURTHEST_CORNER = 4  # a straightening that moves a corner further than this has gone wrong
+_MOST_STRETCH = 4  # a straightening that stretches or shrinks by more than this has gone wrong
+_MOST_GAIN = 3.0
 _LOGIT_UNDER_A_POINTER = -2.5
 _POINTER_HALF_WIDTH = 0.045
 
@@ -41,7 +40,7 @@ class Glance(NamedTuple):
 
 def glance(network: Network, picture: Pyramid, view: Array) -> Glance:
     """Look at a view once."""
-    _, (shifts,), (logits,) = network(picture.cut(view, (FACE_SIDE, FACE_SIDE))[None])
+    _, (shifts,), (logits,) = network(_evenly_exposed(picture.cut(view, (FACE_SIDE, FACE_SIDE)))[None])
     kinds = np.exp(logits - logits.max())
     return Glance(view @ _straightening(shifts), dict(zip(outputs.KINDS, (kinds / kinds.sum()).tolist(), strict=True)))
 
@@ -51,25 +50,29 @@ def view_of_box(centre: Array, size: Array) -> Array:
     return square_view(centre, 1.08 * FACE_REACH * size.max() / 2)
 
 
-def mean_view(views: Sequence[Array]) -> Array:
-    """Return the view whose corners lie amid those of several."""
-    inner = [project(view, SQUARE / 2) for view in views]
-    doubled: Array = view_onto(np.mean(inner, axis=0)) @ np.diag([2, 2, 1])
-    return doubled
-
-
 def _straightening(shifts: Array) -> Array:
-    """Return the straightened view within the present one, or no change if the shifts make no sense."""
+    """Return the straightened view within the present one, or no change if the shifts make no sense.
+
+    It is affine. Perspective does not change the directions from a pivot, and its errors would grow with each look.
+    """
     here = cell_centres(shifts.shape[-1])
     there = here + shifts.transpose(1, 2, 0)
     is_on_face = np.linalg.norm(there, axis=-1) < 0.85
-    if is_on_face.sum() >= _FEWEST_CELLS_OF_A_FACE:
-        fitted = cv2.findHomography(there[is_on_face], here[is_on_face])[0]
-        if fitted is not None:
-            corners = project(fitted, SQUARE).astype(np.float32)
-            if np.abs(corners).max() < _FURTHEST_CORNER and cv2.isContourConvex(corners):
-                return np.asarray(fitted)
-    return np.eye(3)
+    if is_on_face.sum() < _FEWEST_CELLS_OF_A_FACE:
+        return np.eye(3)
+    known = np.column_stack([there[is_on_face], np.ones(is_on_face.sum())])
+    fitted = np.vstack([np.linalg.lstsq(known, here[is_on_face], rcond=None)[0].T, (0, 0, 1)])
+    most, least = np.linalg.svd(fitted[:2, :2], compute_uv=False)
+    is_sensible = np.linalg.det(fitted) > 0 and least > 1 / _MOST_STRETCH and most < _MOST_STRETCH
+    return fitted if is_sensible else np.eye(3)
+
+
+def _evenly_exposed(pixels: Array) -> Array:
+    """Return a view with its middle stretched towards black and white, which brings out a dim or hazy face."""
+    margin = len(pixels) // 8
+    dark, light = np.percentile(pixels[margin:-margin:3, margin:-margin:3], (0.5, 99.5))
+    gain = min(_MOST_GAIN, max(1.0, 210 / (light - dark + 1)))
+    return cv2.addWeighted(pixels, gain, pixels, 0, (20 - gain * dark) * (gain > 1))
 
 
 class Spot(NamedTuple):
@@ -84,13 +87,16 @@ class FaceMaps:
     """The face network's maps of one view, averaged over looks of several sizes."""
 
     def __init__(self, network: Network, picture: Pyramid, view: Array, sides: Sequence[int]) -> None:
+        """A negative side is a look in a mirror, which suits pointers but not print."""
         self.view = view
-        looks = []
+        total = np.zeros((_CELLS, _CELLS, len(FACE_MAPS)), np.float32)
         for side in sides:
-            (maps,), _, _ = network(picture.cut(view, (side, side))[None])
+            pixels = _evenly_exposed(picture.cut(view, (abs(side), abs(side))))
+            (maps,), _, _ = network((pixels if side > 0 else cv2.flip(pixels, 1))[None])
             maps[_LENGTH_MAPS] += math.log(2 / maps.shape[-1])
-            looks.append(cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC))
-        self._maps = dict(zip(FACE_MAPS, np.ascontiguousarray(np.mean(looks, axis=0).transpose(2, 0, 1)), strict=True))
+            resized = cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
+            total += resized if side > 0 else resized[:, ::-1]
+        self._maps = dict(zip(FACE_MAPS, np.ascontiguousarray(total.transpose(2, 0, 1)) / len(sides), strict=True))
 
     def spots(self, names: Sequence[str], least: float, most: int) -> list[Spot]:
         """Return the peaks of the sum of some maps of heat, highest first."""

@@ -32,13 +32,20 @@ class Text(NamedTuple):
 
 
 def texts_in(maps: FaceMaps, network: Network, picture: Pyramid) -> list[Text]:
-    """Return all the texts of a view. Each is read both ways up, since its direction is known only to half a turn."""
+    """Return all the texts of a view. A direction is known only to half a turn, so many are read both ways up."""
     spots = maps.spots(TEXTS, _LEAST_SCORE, _MOST_TEXTS)
     if not spots:
         return []
     quads = [project(maps.view, _corners_of(spot)) for spot in spots]
     upright = read_lines(network, picture, quads)
-    upside_down = read_lines(network, picture, [np.roll(quad, 2, axis=0) for quad in quads])
+    # Level print that reads well is upright. This spares half the work.
+    are_settled = [
+        math.cos(_double_angle(spot)) > 0.8 and max(spellings.values(), default=0) > 0.9
+        for spot, spellings in zip(spots, upright, strict=True)
+    ]
+    turned = [np.roll(quad, 2, axis=0) for quad, is_settled in zip(quads, are_settled, strict=True) if not is_settled]
+    second_tries = iter(read_lines(network, picture, turned) if turned else ())
+    upside_down = [{} if is_settled else next(second_tries) for is_settled in are_settled]
     points = np.array([[spot.point for spot in spots]])
     roles = np.argmax([maps.heat_at(role, points)[0] for role in TEXTS], axis=0)
     texts = []

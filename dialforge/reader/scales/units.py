@@ -63,6 +63,8 @@ _PRINTED = {in_alphabet(name): name for name in UNITS if name not in _NEVER_PRIN
     "f": "°F",
     "%rh": "%",
     "kg/cm2": "kgf/cm²",
+    "psia": "psi",
+    "psig": "psi",
     "kmh": "km/h",
     "lbs": "lb",
     "feet": "ft",
