@@ -14,8 +14,8 @@ _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 class Patch(NamedTuple):
     """A rectangle of print that is later looked for in the finished picture."""
 
-    # A reader needs all but a `caption` of a coarser dial, and an `other_numeral` of a second scale.
-    kind: Literal["numeral", "other_numeral", "unit", "caption", "marks", "drum"]
+    # A reader needs all but a coarser dial's `caption`, a compass's `letter`, and a second scale's `other_numeral`.
+    kind: Literal["numeral", "other_numeral", "unit", "caption", "letter", "marks", "drum"]
     x: float
     y: float
     width: float
@@ -24,7 +24,7 @@ class Patch(NamedTuple):
     detail: float  # the length across it that must be resolved: one character, or one division
     value: float = 0.0  # where on its scale it lies. On a ring of hours, that is the hour hand's minutes
     dial: int = 0  # which of the style's dials it belongs to
-    text: str = ""  # of a numeral, a unit or a caption
+    text: str = ""  # of a numeral, a unit, a caption or a letter
 
     def placed(self, centre: tuple[float, float], size: float, dial: int) -> "Patch":
         """Return the patch of a dial that was laid out about the origin, once that dial has its place and size."""

@@ -22,6 +22,9 @@ _MOST_RIVALS = 4  # how many are read when only the most prominent is wanted
 _LEAST_PRESENCE = 0.3
 _LEAST_KIND_CHANCE = 0.04  # below this, an instrument is not read as the kind that the user asked for
 _WEIGHT_OF_A_KIND_WITH_THE_UNIT = 30
+_RARE_ON_A_GAUGE = ("angle", "time")
+_PLAIN_SCORE = 0.35
+_LEAST_CONFIDENCE_OF_A_DOUBTED_ONE = 0.15
 _LAST_LOOKS = ((1.0, 0), (0.94, 4), (1.08, -4))  # the zoom and the turn of the looks that settle the view
 _SCORE_OF_THE_WHOLE_PICTURE = 0.15
 
@@ -105,9 +108,13 @@ def _weight_of(name: str, wanted: Wanted) -> float:
         return 0
     if wanted.low is not None:
         return float(name in ("gauge", "straight")) * _WEIGHT_OF_A_KIND_WITH_THE_UNIT
-    if not (wanted.unit and kind.dimensions):
-        return 1 if name != "gauge" or not wanted.unit else 3
-    return _WEIGHT_OF_A_KIND_WITH_THE_UNIT * (wanted.unit.dimension in kind.dimensions)
+    if not wanted.unit:
+        return 1
+    if kind.dimensions:
+        return _WEIGHT_OF_A_KIND_WITH_THE_UNIT * (wanted.unit.dimension in kind.dimensions)
+    if wanted.unit.dimension in _RARE_ON_A_GAUGE:
+        return 0.1
+    return 3 if name == "gauge" else 1
 
 
 def _prominence(place: Candidate, picture: Pyramid) -> float:
@@ -124,6 +131,9 @@ def _read(networks: Networks, picture: Pyramid, instrument: _Instrument, wanted:
     box = np.clip([place.centre - 0.55 * place.size, place.centre + 0.55 * place.size], 0, picture.size)
     for number, finding in enumerate(kind.read(Face(networks, picture, instrument.view, kind.sides), wanted)):
         finding = replace(finding, confidence=finding.confidence * instrument.presence)
+        # What the finder doubts is an instrument only if it can be read.
+        if place.score < _PLAIN_SCORE and finding.confidence < _LEAST_CONFIDENCE_OF_A_DOUBTED_ONE:
+            continue
         # A face's largest dial comes first, and one that can be read comes before its like that cannot.
         prominence = _prominence(place, picture) * instrument.presence * 0.7**number * (0.5 + finding.confidence)
         if wanted.unit and (not finding.unit or finding.unit.dimension == wanted.unit.dimension):

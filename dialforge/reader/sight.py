@@ -21,7 +21,7 @@ from dialforge.reader.networks.text import Text, texts_in
 from dialforge.reader.networks.views import Pyramid, angles_of, directions, square_view
 from dialforge.reader.networks.weights import Network, check_reader
 
-_SIDES_FOR_A_SMALL_DIAL = (192, 256)
+_COARSE_RADIUS_PX = 30
 _SMALL_RADIUS = 0.42  # a dial with a smaller one is looked at from close by
 _REACH_OF_A_CLOSE_LOOK = 1.8  # in the dial's radii
 _LEAST_PIVOT_SCORE = 0.25  # of any dial but a face's likeliest
@@ -46,13 +46,31 @@ class Pointing(NamedTuple):
     chances: Array  # of each of `RAY_ANGLES`
     angle: float
     sureness: float  # that it is there at all, and near that angle
-    heat: Array  # the mean of its map along the inner half of each ray
 
 
 def signed_turn(angles: Array | float) -> Array:
     """Return angles as the shorter way round, from -180 to 180 degrees."""
     turned: Array = (np.asarray(angles) + 180) % 360 - 180
     return turned
+
+
+def sides_for(radius_px: float) -> tuple[int, int]:
+    """Return the sizes at which to look at one dial. One of few pixels turns into blots if it is enlarged much."""
+    return (128, 160) if radius_px < _COARSE_RADIUS_PX else (192, 256)
+
+
+def pointing_of(logits: Array) -> Pointing:
+    """Return where a pointer points, from the logits along each ray."""
+    scores = RAY_SHARPNESS * logits.mean(axis=1)
+    of_rays = np.exp(scores - scores.max())
+    of_rays /= of_rays.sum()
+    best = int(of_rays.argmax())
+    gaps = signed_turn(RAY_ANGLES - RAY_ANGLES[best])
+    near = of_rays * (np.abs(gaps) <= _POINTER_WINDOW_DEG)
+    # Even an hour hand reaches along half of a ray.
+    heat = np.sort(chances(logits[best]))[logits.shape[1] // 2 :].mean()
+    sureness = near.sum() * min(1.0, heat / 0.4)
+    return Pointing(of_rays, float(RAY_ANGLES[best] + near @ gaps / near.sum()) % 360, float(sureness))
 
 
 class Face:
@@ -118,7 +136,7 @@ class Face:
 
     def _close_dial(self, spot: Spot, covered: Sequence[Array]) -> "Dial":
         view = self.maps.view @ square_view(spot.point, _REACH_OF_A_CLOSE_LOOK * spot.values["radius"])
-        close = Face(self.networks, self.picture, view, _SIDES_FOR_A_SMALL_DIAL)
+        close = Face(self.networks, self.picture, view, sides_for(self.length_px(spot.point, spot.values["radius"])))
         return close.dial_near(np.zeros(2), 1 / _REACH_OF_A_CLOSE_LOOK, covered)
 
 
@@ -145,19 +163,12 @@ class Dial:
 
     def pointing(self, pointer: str) -> Pointing:
         """Return where one of `POINTERS` points."""
+        return pointing_of(self.rays(pointer))
+
+    def rays(self, pointer: str) -> Array:
+        """Return the logits of a pointer's map along each ray from the pivot."""
         covered = [self.face.to_view(ends) for ends in self.covered]
-        logits = self.face.maps.rays(pointer, self.pivot, self.radius, covered)
-        scores = RAY_SHARPNESS * logits.mean(axis=1)
-        of_rays = np.exp(scores - scores.max())
-        of_rays /= of_rays.sum()
-        best = int(of_rays.argmax())
-        gaps = signed_turn(RAY_ANGLES - RAY_ANGLES[best])
-        near = of_rays * (np.abs(gaps) <= _POINTER_WINDOW_DEG)
-        # Even an hour hand reaches along half of a ray.
-        heat = np.sort(chances(logits[best]))[logits.shape[1] // 2 :].mean()
-        sureness = near.sum() * min(1.0, heat / 0.4)
-        angle = float(RAY_ANGLES[best] + near @ gaps / near.sum()) % 360
-        return Pointing(of_rays, angle, float(sureness), chances(logits[:, : logits.shape[1] // 2]).mean(axis=1))
+        return self.face.maps.rays(pointer, self.pivot, self.radius, covered)
 
     def polar(self, points: Array) -> tuple[Array, Array]:
         """Return the angle of each point, and its distance from the pivot in radii."""

@@ -73,6 +73,7 @@ class Legend:
     turn_deg: float = 0.0  # clockwise: about its own middle, or if it is curved round the pivot
     is_joined: bool = False  # curved letters keep their baseline and their spacing, as those of a script must
     is_caption: bool = False  # it says what one dial of several counts
+    is_letter: bool = False  # it names a direction on a dial, as a compass's N does
 
 
 ZONE_COLORS = {"green": (0.02, 0.36, 0.07), "yellow": (0.85, 0.55, 0.02), "red": (0.7, 0.025, 0.02)}

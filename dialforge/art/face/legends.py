@@ -36,8 +36,8 @@ def add_legend(art: Artwork, legend: Legend, taken: list[Patch], is_full_dial: b
     taken.append(patch)
     if legend.is_unit:
         art.patches.append(patch._replace(text=legend.text))
-    elif legend.is_caption:
-        art.patches.append(patch._replace(kind="caption", text=legend.text))
+    elif legend.is_caption or legend.is_letter:
+        art.patches.append(patch._replace(kind="letter" if legend.is_letter else "caption", text=legend.text))
 
 
 def add_screw(art: Artwork, screw: Screw, taken: list[Patch]) -> None:

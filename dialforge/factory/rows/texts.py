@@ -39,4 +39,6 @@ def texts_of(frame: Frame) -> list[Row] | None:
 def _role_of(patch: Patch) -> str:
     if patch.kind in ("numeral", "other_numeral"):
         return "numeral"
+    if patch.kind == "letter":
+        return "letter"
     return "multiplier" if _MULTIPLIER.fullmatch(patch.text) else "unit"

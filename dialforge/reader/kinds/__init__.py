@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dialforge.reader.finding import Finding, Wanted
-from dialforge.reader.kinds import clock, counted_turns, gauge, register
+from dialforge.reader.kinds import clock, compass, counted_turns, gauge, register
 from dialforge.reader.sight import Face
 
 
@@ -17,14 +17,14 @@ class Kind(NamedTuple):
     instrument: str
     read: Callable[[Face, Wanted], list[Finding]]
     dimensions: tuple[str, ...] = ()  # those of the units that only this kind is likely to be read in
-    sides: Sequence[int] = (224, 288, 352)  # the sizes at which its face is looked at, as in `FaceMaps`
+    sides: Sequence[int] = (224, 288, 352)  # the sizes at which its face is looked at
 
 
 KINDS = {
-    "clock": Kind("clock", clock.read_clock, sides=(192, 224, 256, -160, -224, -288)),
+    "clock": Kind("clock", clock.read_clock, sides=(192, 224, 256)),
     "gauge": Kind("gauge", gauge.read_round_gauges),
     "straight": Kind("gauge", gauge.read_straight_gauge),
-    "compass": Kind("gauge", counted_turns.read_compass, ("angle",)),
+    "compass": Kind("gauge", compass.read_compass, ("angle",)),
     "stopwatch": Kind("gauge", counted_turns.read_stopwatch, ("time",)),
     "dial_indicator": Kind("gauge", counted_turns.read_dial_indicator, ("length",)),
     "altimeter": Kind("gauge", counted_turns.read_altimeter, ("length",)),

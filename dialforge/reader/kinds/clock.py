@@ -8,28 +8,29 @@ import numpy as np
 from dialforge.common.arrays import Array
 from dialforge.instruments.clock import MINUTES
 from dialforge.reader.finding import Finding, Wanted
-from dialforge.reader.kinds.dials import indication_of, marks_of
+from dialforge.reader.kinds.dials import indication_of, marks_of, numerals_of
 from dialforge.reader.networks.face import RAY_ANGLES
 from dialforge.reader.scales.fitted_scale import FittedScale
+from dialforge.reader.scales.full_turns import fit_full_turn
 from dialforge.reader.sight import Dial, Face, signed_turn
 
-_TIMES = np.arange(0, MINUTES, 0.5)
+_TIMES = np.arange(0, MINUTES, 0.25)
 _HOUR_SLACK_DEG = 6  # a real hour hand is often this far from where the minutes would put it
 _MINUTE_SLACK_DEG = 1.5
 _CHANCE_OF_A_SWAP = 0.02
 _CHANCE_OF_A_LOOSE_HAND = 0.01
-_HAND_WIDTH_DEG = 20
-_COST_OF_A_SPARE_HAND = 10  # times its heat
 _TOLERANCE = 2  # minutes
 _HOURS = np.arange(13.0)
 _FURTHEST_MARK_DEG = 9
+_LEAST_LEAD_OF_NUMERALS = 2.0  # in votes
 
 
 def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the time of the likeliest dial of a face that has been turned upright."""
     spot = max(face.pivots, key=lambda one: one.score * one.values["radius"] * math.exp(-4 * one.point @ one.point))
     dial = Dial(face, spot.point, spot.values["radius"], spot.score)
-    return [time_on(dial, _ring_of_hours(dial))]
+    hours = _ring_of_hours(dial)
+    return [time_on(dial, replace(hours, positions=hours.positions + _turn_by_numerals(dial)))]
 
 
 def time_on(dial: Dial, hours: FittedScale) -> Finding:
@@ -43,13 +44,7 @@ def time_on(dial: Dial, hours: FittedScale) -> Finding:
         both: Array = of_hour * _chances_at(long_hand, minute_angles, _MINUTE_SLACK_DEG)
         return both
 
-    fits = fit(hour.chances, minute.chances) + _CHANCE_OF_A_SWAP * fit(minute.chances, hour.chances)
-    # Both hands may seem to be the one that shows best. That leaves the other one unexplained.
-    is_apart = [
-        np.abs(signed_turn(RAY_ANGLES - angles[:, None])) > _HAND_WIDTH_DEG for angles in (hour_angles, minute_angles)
-    ]
-    unexplained = ((hour.heat + minute.heat) * is_apart[0] * is_apart[1]).max(axis=1)
-    fits = fits * np.exp(-_COST_OF_A_SPARE_HAND * unexplained) + 1e-30
+    fits = fit(hour.chances, minute.chances) + _CHANCE_OF_A_SWAP * fit(minute.chances, hour.chances) + 1e-30
     gaps = (_TIMES - _TIMES[fits.argmax()] + MINUTES / 2) % MINUTES - MINUTES / 2
     near = fits * (np.abs(gaps) <= _TOLERANCE)
     time = (_TIMES[fits.argmax()] + near @ gaps / near.sum()) % MINUTES
@@ -64,6 +59,12 @@ def _chances_at(of_rays: Array, angles: Array, slack_deg: float) -> Array:
     """Return the chance of a pointer being at each of these angles, give or take some slack."""
     bell = np.exp(-0.5 * np.square(signed_turn(RAY_ANGLES[:, None] - RAY_ANGLES) / slack_deg))
     return np.interp(angles, RAY_ANGLES, bell @ of_rays / bell[0].sum(), period=360)
+
+
+def _turn_by_numerals(dial: Dial) -> float:
+    """Return by how many degrees legible numerals show the face to be turned, in whole hours."""
+    scale, lead = fit_full_turn(numerals_of(dial), np.zeros(0), {12: 0}, np.zeros(360))
+    return 30 * round(scale.position_of(0) / 30) if lead > _LEAST_LEAD_OF_NUMERALS else 0
 
 
 def _ring_of_hours(dial: Dial) -> FittedScale:

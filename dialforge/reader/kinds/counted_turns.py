@@ -1,8 +1,7 @@
-"""Read dials that go all the way round: a compass, and instruments on which a second pointer counts the turns."""
+"""Read instruments on which a second pointer counts the turns of the first."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,28 +14,22 @@ from dialforge.reader.scales.units import UNITS
 from dialforge.reader.sight import Dial, Face, Pointing
 
 Part = tuple[Dial, FittedScale, Pointing]
+_SLACK_OF_A_COUNTER = 0.045  # of its turn
 _WITHOUT_A_COUNTER = 0.5  # the confidence that is left when the turns cannot be counted
-
-
-def read_compass(face: Face, wanted: Wanted) -> list[Finding]:
-    """Return the bearing that the north end of the needle has on the card."""
-    dial = face.dials()[0]
-    scale, sureness = full_turn_of(dial, {360: 0}, has_bearings=True)
-    needle = dial.needle
-    found = Finding("compass", scale.value_at(needle.angle), 0.8 * sureness * needle.sureness, None, UNITS["°"], True)
-    return [replace(found, low=0, high=360, resolution=1, indications=(indication_of(dial, scale, needle.angle),))]
 
 
 def read_stopwatch(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the seconds, with the minutes of the small dial."""
     main, *others = face.dials()
-    seconds, sureness = full_turn_of(main, {60: 0.5, 30: 0}, 0.3 * votes_near(0, 25))
+    seconds, sureness = full_turn_of(main, {60: 0.5, 30: 0, 100: -1, 10: -1}, 0.3 * votes_near(0, 25))
     parts = [(main, seconds, main.needle)]
     if counter := _counter_of(main, others):
         usual = seconds.high / 2
         upright = 1.5 * votes_near(seconds.position_of(0), 5)
         minutes, _ = full_turn_of(counter, {15: 0, 30: 0, 60: 0} | {usual: 0.7}, upright)
-        parts.append((counter, minutes.times(60), counter.needle))
+        # On a watch with a short turn, the small dial counts the turns themselves.
+        counted = minutes.times(60) if seconds.high in (30, 60) else minutes.times(seconds.high)
+        parts.append((counter, counted, _settled_on_zero(counter.needle, counted, seconds, main.needle)))
     return [_joined(parts, sureness, "s", resolution=0.1)]
 
 
@@ -62,6 +55,13 @@ def read_altimeter(face: Face, wanted: Wanted) -> list[Finding]:
     pointers = {"minute": 100, "hour": 1000, "other_pointer": 10_000}
     parts = [(dial, digits.times(feet), dial.pointing(pointer)) for pointer, feet in pointers.items()]
     return [_joined(parts, sureness, "ft", resolution=10)]
+
+
+def _settled_on_zero(at: Pointing, counted: FittedScale, seconds: FittedScale, seconds_at: Pointing) -> Pointing:
+    """Move a counter that is just short of its zero onto it. A watch is seldom in its very last turn."""
+    is_short = counted.value_at(at.angle) > (1 - _SLACK_OF_A_COUNTER) * counted.high
+    is_early = seconds.value_at(seconds_at.angle) < 0.5 * seconds.high
+    return at._replace(angle=counted.position_of(0), sureness=0.7 * at.sureness) if is_short and is_early else at
 
 
 def _counter_of(main: Dial, others: Sequence[Dial]) -> Dial | None:

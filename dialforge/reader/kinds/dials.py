@@ -6,7 +6,7 @@ import numpy as np
 
 from dialforge.common.arrays import Array
 from dialforge.reader.finding import Indication
-from dialforge.reader.networks.text import Text
+from dialforge.reader.networks.text import Text, read_as_radial
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.full_turns import Options, fit_full_turn
 from dialforge.reader.scales.numerals import Numeral, values_of
@@ -20,7 +20,7 @@ _VOTES_OF_THE_LOW_END = 2.0
 
 def numeral_of(text: Text, position: float, distance: float, has_bearings: bool = False) -> Numeral:
     """Return a text as a numeral. One that is faint, or that looks like a legend, counts for less."""
-    weight = min(1.0, text.score / _SURE_TEXT) * (1 if text.role == "numeral" else 0.3)
+    weight = min(1.0, text.score / _SURE_TEXT) * (1 if text.role == "numeral" or has_bearings else 0.3)
     values = values_of(text.spellings, has_bearings)
     return Numeral(position, distance, {value: weight * chance for value, chance in values.items()})
 
@@ -28,6 +28,9 @@ def numeral_of(text: Text, position: float, distance: float, has_bearings: bool 
 def numerals_of(dial: Dial, has_bearings: bool = False) -> list[Numeral]:
     """Return the numerals around a dial."""
     texts = dial.texts("numeral", "legend")
+    if has_bearings:
+        face = dial.face
+        texts = read_as_radial(texts, dial.pivot, face.maps, face.networks.text, face.picture)
     angles, distances = dial.polar(np.array([text.point for text in texts]))
     return [
         numeral_of(text, float(angle), float(distance), has_bearings)

@@ -16,6 +16,7 @@ from dialforge.reader.scales.naming import NamedScale, name_scales
 from dialforge.reader.scales.units import is_same, multipliers_printed
 from dialforge.reader.sight import Dial, Face
 
+_NEVER_NEGATIVE = ("speed", "rotation", "mass", "share", "flow")
 _POSITIONS_A_REACH = 100  # along a straight scale
 _FURTHEST_BEYOND = 2.5  # steps past its numerals, at which a scale is still read
 _HIGHEST_BARE_RPM = {20: 1000, 120: 100}  # a tachometer whose numerals end below a key has this multiplier
@@ -106,11 +107,14 @@ def _read(seen: _Seen, wanted: Wanted) -> Finding:
         return replace(found, problem="its pointer is far from the numerals that can be read")
     value = scale.value_at(seen.position)
     # A needle at rest lies against a pin, a little before 0.
-    if scale.low == 0 and -1 < beyond < 0 and low == 0:
-        value, beyond = 0, 0
+    if scale.low == 0 and beyond < 0 and (beyond > -0.7 or (chosen.unit and chosen.unit.dimension in _NEVER_NEGATIVE)):
+        value, beyond = 0, min(0, beyond + 0.7)
     sureness = _sureness_of(scale) * sureness_of_factor * math.exp(-0.6 * max(0, abs(beyond) - 0.2))
     if wanted.unit and not chosen.is_evident:
         sureness *= 0.85 if len(named) == 1 else 0.65
+    elif wanted.unit and chosen.unit and not is_same(chosen.unit, wanted.unit):
+        # The legend may be that of another scale, which could not be read.
+        sureness *= 0.75
     return replace(found, value=value, confidence=seen.sureness * sureness, low=min(low, value), high=max(high, value))
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from dialforge.common.arrays import Array
 from dialforge.reader.finding import Finding, Indication, Wanted
 from dialforge.reader.kinds.dials import full_turn_of, indication_of, units_among
+from dialforge.reader.kinds.red_pointer import register_pointer
 from dialforge.reader.networks.outputs import HALF_ROLLED
 from dialforge.reader.networks.text import Spellings, Text
 from dialforge.reader.networks.views import Pyramid, angles_of, view_onto
@@ -23,6 +24,7 @@ from dialforge.reader.sight import Dial, Face
 
 _DRUM = re.compile(rf"(\d)({re.escape(HALF_ROLLED)}?)")
 _FEWEST_DIGITS = 3
+_MOST_SIZE_RATIO = 1.6
 _LEAST_DRUM_SCORE = 0.3
 _LEAST_REDNESS = 18  # levels by which the red of a decimal drum exceeds that of the first drum
 _WITHOUT_CAPTIONS = 0.7  # the confidence that is left when the digits' places are only the usual ones
@@ -89,11 +91,9 @@ def _dial_digit(dial: Dial) -> _Digit:
     near = [text for text in dial.face.texts if text.role == "legend" and dial.polar(text.point)[1][0] < 1.8]
     captions = [pair for text in near for pair in multipliers_printed(text.spellings, may_be_bare=True).items()]
     caption, chance = max(captions, key=lambda pair: pair[1], default=(1.0, 0.0))
-    needle = dial.needle
-    indication = indication_of(dial, scale, needle.angle)
-    return _Digit(
-        scale.value_at(needle.angle), sureness * needle.sureness, indication, caption if chance > 0.5 else None
-    )
+    angle, sureness_of_angle = register_pointer(dial, dial.pivot)
+    indication = indication_of(dial, scale, angle)
+    return _Digit(scale.value_at(angle), sureness * sureness_of_angle, indication, caption if chance > 0.5 else None)
 
 
 def _longest_row(texts: Sequence[Text]) -> list[Text]:
@@ -106,6 +106,9 @@ def _in_order(face: Face, dials: Sequence[Dial], has_drums: bool) -> list[Dial]:
     """Return the dials from the coarsest to the finest. They go clockwise beneath drums, or else stand in a row."""
     if not dials:
         return []
+    # A screw or a flow wheel may pass for a pivot, but not for a dial of the others' size.
+    usual = np.percentile([dial.radius_px for dial in dials], 50, method="lower")
+    dials = [dial for dial in dials if 1 / _MOST_SIZE_RATIO < dial.radius_px / usual < _MOST_SIZE_RATIO]
     places = face.to_view(np.array([dial.face.to_pixels(dial.pivot) for dial in dials]))
     if has_drums:
         return [dials[number] for number in np.argsort(angles_of(places))]

@@ -87,15 +87,12 @@ class FaceMaps:
     """The face network's maps of one view, averaged over looks of several sizes."""
 
     def __init__(self, network: Network, picture: Pyramid, view: Array, sides: Sequence[int]) -> None:
-        """A negative side is a look in a mirror, which suits pointers but not print."""
         self.view = view
         total = np.zeros((_CELLS, _CELLS, len(FACE_MAPS)), np.float32)
         for side in sides:
-            pixels = _evenly_exposed(picture.cut(view, (abs(side), abs(side))))
-            (maps,), _, _ = network((pixels if side > 0 else cv2.flip(pixels, 1))[None])
+            (maps,), _, _ = network(_evenly_exposed(picture.cut(view, (side, side)))[None])
             maps[_LENGTH_MAPS] += math.log(2 / maps.shape[-1])
-            resized = cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
-            total += resized if side > 0 else resized[:, ::-1]
+            total += cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
         self._maps = dict(zip(FACE_MAPS, np.ascontiguousarray(total.transpose(2, 0, 1)) / len(sides), strict=True))
 
     def spots(self, names: Sequence[str], least: float, most: int) -> list[Spot]:

@@ -11,7 +11,7 @@ from dialforge.common.arrays import Array
 from dialforge.common.plane import project
 from dialforge.reader.networks.face import FaceMaps, Spot
 from dialforge.reader.networks.outputs import ALPHABET, TEXTS
-from dialforge.reader.networks.views import SQUARE, Pyramid, square_view
+from dialforge.reader.networks.views import SQUARE, Pyramid, angles_of, square_view, text_size
 from dialforge.reader.networks.weights import Network
 
 Spellings = dict[str, float]  # what a line may say, each with its chance
@@ -52,10 +52,30 @@ def texts_in(maps: FaceMaps, network: Network, picture: Pyramid) -> list[Text]:
     for spot, quad, role, first, second in zip(spots, quads, roles, upright, upside_down, strict=True):
         # Print that runs level is mostly upright, and print that runs straight up may well be either way.
         chance_of_second = 0.6 - 0.35 * math.cos(_double_angle(spot))
-        spellings = {text: chance * chance_of_second for text, chance in second.items()}
-        spellings |= {text: max(chance, spellings.get(text, 0)) for text, chance in first.items()}
+        spellings = _either(first, {text: chance * chance_of_second for text, chance in second.items()})
         texts.append(Text(TEXTS[role], spot.point, quad, spot.score, spellings))
     return texts
+
+
+def read_as_radial(
+    texts: Sequence[Text], centre: Array, maps: FaceMaps, network: Network, picture: Pyramid
+) -> list[Text]:
+    """Return texts with what they say if their feet or their heads point to a centre, as on a compass."""
+    to_view = np.linalg.inv(maps.view)
+    quads = []
+    for text in texts:
+        size = np.array(text_size(project(to_view, text.quad)))
+        upright = project(square_view(text.point, 0.5, float(angles_of(text.point - centre))), SQUARE * size)
+        quads += [project(maps.view, upright), project(maps.view, np.roll(upright, 2, axis=0))]
+    tries = read_lines(network, picture, quads) if quads else []
+    return [
+        text._replace(spellings=_either(text.spellings, feet_in, heads_in))
+        for text, feet_in, heads_in in zip(texts, tries[::2], tries[1::2], strict=True)
+    ]
+
+
+def _either(*tries: Spellings) -> Spellings:
+    return {text: max(one.get(text, 0) for one in tries) for spellings in tries for text in spellings}
 
 
 def read_lines(network: Network, picture: Pyramid, quads: Sequence[Array]) -> list[Spellings]:

@@ -10,16 +10,16 @@ from dialforge.common.arrays import Array
 from dialforge.common.plane import project
 from dialforge.reader.finding import Finding, Indication
 from dialforge.reader.kinds.clock import time_on
+from dialforge.reader.kinds.red_pointer import register_pointer
 from dialforge.reader.kinds.register import completed, drum_value
 from dialforge.reader.networks.text import read_lines
 from dialforge.reader.networks.views import Pyramid, angles_of, directions, square_view
 from dialforge.reader.profiles.profile import ProfileDial, ProfileInstrument
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.gears import Shown, geared_amount
-from dialforge.reader.sight import Dial, Face, Networks, signed_turn
+from dialforge.reader.sight import Dial, Face, Networks, sides_for, signed_turn
 
-_REACH = 1.5  # of the view of a round dial, in its radii
-_SIDES = (192, 256)
+_REACH = 1.6  # of the view of a round dial, in its radii
 _SURE_PIVOT = 0.15  # the score of a pivot that is certainly where the profile has it
 _FURTHEST_BEYOND = 0.15  # of its range, at which a scale is still read
 _CONCENTRIC_POINTERS = ("minute", "hour", "other_pointer")  # from the finest on, as on an altimeter
@@ -39,7 +39,8 @@ def read_known(networks: Networks, picture: Pyramid, instrument: ProfileInstrume
         dial, hours = _round_dial(networks, picture, finest, ())
         time = time_on(dial, hours)
         return replace(time, confidence=time.confidence * _presence(dial))
-    parts = _read_parts(networks, picture, places)
+    is_register = instrument.rule == "register"
+    parts = _read_parts(networks, picture, places, is_register)
     sureness = parts[0].sureness * math.prod(part.sureness for part in parts[1:]) ** 0.5
     found = Finding(instrument.rule, parts[0].value, sureness, indications=tuple(part.indication for part in parts))
     if not finest.turn:
@@ -48,7 +49,6 @@ def read_known(networks: Networks, picture: Pyramid, instrument: ProfileInstrume
         return replace(found, low=low, high=high, problem="its pointer is off the scale" if is_beyond else None)
     shown = [Shown(part.value, one.turn or 1, one.window is not None) for part, one in zip(parts, places, strict=True)]
     amount, agreement = geared_amount(shown)
-    is_register = instrument.rule == "register"
     resolution = finest.turn / (10 if is_register else 300)
     value = completed(amount, resolution) if is_register else amount
     return replace(
@@ -64,7 +64,7 @@ def _placed(dial: ProfileDial, mapping: Array) -> Indication:
     return Indication(marks, project(mapping, np.array(dial.centre)) if dial.centre else None, turn=dial.turn)
 
 
-def _read_parts(networks: Networks, picture: Pyramid, places: list[Indication]) -> list[_Shows]:
+def _read_parts(networks: Networks, picture: Pyramid, places: list[Indication], is_register: bool) -> list[_Shows]:
     """Read each dial or drum. Larger dials come first, so that their needles are not taken for smaller ones'."""
     round_places = [place for place in places if place.centre is not None]
     is_concentric = len(round_places) == len(places) > 1 and all(
@@ -83,8 +83,11 @@ def _read_parts(networks: Networks, picture: Pyramid, places: list[Indication]) 
             dial, scale = _round_dial(networks, picture, place, covered)
             needles.append(dial)
             at = dial.pointing(_CONCENTRIC_POINTERS[min(number, 2)]) if is_concentric else dial.needle
-            indication = replace(place, centre=dial.face.to_pixels(dial.pivot), tips=(dial.pixels_at(at.angle),))
-            parts[number] = _Shows(scale.value_at(at.angle), at.sureness * _presence(dial), indication)
+            angle, sureness = (
+                register_pointer(dial, np.zeros(2)) if is_register else (at.angle, at.sureness * _presence(dial))
+            )
+            indication = replace(place, centre=dial.face.to_pixels(dial.pivot), tips=(dial.pixels_at(angle),))
+            parts[number] = _Shows(scale.value_at(angle), sureness, indication)
     return [parts[number] for number in range(len(places))]
 
 
@@ -109,7 +112,9 @@ def _round_dial(
         evenly = directions(scale.position_of(0) + way * 360 * place.marks[:, 2] / place.turn)
         view[:2, :2] = _REACH * np.linalg.lstsq(evenly, place.marks[:, :2] - place.centre, rcond=None)[0].T
         scale = _round_scale(place, view)
-    return Face(networks, picture, view, _SIDES).dial_near(np.zeros(2), 1 / _REACH, covered), scale
+    return Face(networks, picture, view, sides_for(_radius_of(place))).dial_near(
+        np.zeros(2), 1 / _REACH, covered
+    ), scale
 
 
 def _round_scale(place: Indication, view: Array) -> FittedScale:

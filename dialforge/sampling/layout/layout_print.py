@@ -42,7 +42,8 @@ class PrintSampler:
                 counts = not quantity.model.test
                 caption = self._caption(face, model.caption, scale, dial, model.caption_at)
                 legends.append(replace(caption, is_unit=counts and place == 0, is_caption=counts, dial=first + place))
-            legends += self._letters(face, model.letters, dial)
+            letters = self._letters(face, model.letters, dial)
+            legends += (replace(letter, is_letter=True, dial=first + place) for letter in letters)
             if self._stream.chance(model.rose):
                 ornaments += self._rose(face, dial)
         return replace(face, legends=(*face.legends, *legends), ornaments=(*face.ornaments, *ornaments))

@@ -187,7 +187,7 @@ class _FaceMaps:
             self._add_dial(instrument, int(number))
         for text in instrument["texts"] or ():
             if text["visibility"] >= _LEAST_VISIBLE:
-                self._add_text("numeral" if text["role"] == "numeral" else "legend", text["quad"])
+                self._add_text("numeral" if text["role"] in ("numeral", "letter") else "legend", text["quad"])
 
     def erase_texts_near_pivot(self) -> None:
         """Remove the texts in the middle of the taught dial, which has been covered."""
