@@ -11,7 +11,7 @@ from studies import Runner, Study
 SEEDS = {"clock": (0, 1, 2), "gauge": (0,)}
 TRISCA_STAGES = ("stage1", "stage2", "stage3")
 REJECTED = ("random", "swap", "mined")
-_CONTROL_RATES = {"clock": (3.75e-4, 7.5e-4, 1.5e-3, 3e-3, 6e-3), "gauge": (7.5e-4, 1.5e-3)}
+_CONTROL_RATES = {"clock": (7.5e-4, 1.5e-3, 3e-3, 6e-3), "gauge": (7.5e-4, 1.5e-3)}
 # Wild pictures take longer to learn than the clean ones that the recipe's own SFT is set for.
 _SFT_ON_WILD_PICTURES = {"epochs": 4, "rate": 7.5e-4}
 

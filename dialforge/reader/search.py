@@ -25,7 +25,9 @@ _WEIGHT_OF_A_KIND_WITH_THE_UNIT = 30
 _RARE_ON_A_GAUGE = ("angle", "time")
 _PLAIN_SCORE = 0.35
 _LEAST_CONFIDENCE_OF_A_DOUBTED_ONE = 0.15
-_LAST_LOOKS = ((1.0, 0), (0.94, 4), (1.08, -4))  # the zoom and the turn of the looks that settle the view
+_GAIN_OF_A_UNIT = 3  # in prominence, for an instrument that shows the wanted unit
+_MOST_GAIN = 1.5  # the same for a sure reading
+_LAST_LOOKS = ((0.96, 4), (1.06, -4))  # the zoom and the turn of the looks that settle the view
 _SCORE_OF_THE_WHOLE_PICTURE = 0.15
 
 
@@ -48,31 +50,29 @@ class _Instrument(NamedTuple):
 def search(networks: Networks, picture: Pyramid, wanted: Wanted, box: Array | None, every_one: bool) -> list[Sighting]:
     """Return the quantities of a picture, or of the instrument in a box. The most prominent that fits comes first."""
     sightings: list[Sighting] = []
-    for number, instrument in enumerate(_instruments(networks, picture, wanted, box)):
-        sightings += _read(networks, picture, instrument, wanted)
-        # Without a unit to choose by, a less prominent instrument cannot come first.
-        limit = _MOST_INSTRUMENTS if every_one else _MOST_RIVALS if wanted.unit else 2
-        if number + 1 == limit:
-            break
-    return sorted(sightings, key=lambda sighting: -sighting.prominence)
-
-
-def _instruments(networks: Networks, picture: Pyramid, wanted: Wanted, box: Array | None) -> Iterator[_Instrument]:
-    """Yield each instrument of the wanted sort, in about the order of their prominence."""
-    if box is None:
-        candidates = sorted(find_candidates(networks.finder, picture), key=lambda one: -_prominence(one, picture))
-        # The finder may miss a dial that overflows the picture.
-        candidates.append(Candidate(picture.size / 2, 0.75 * picture.size, _SCORE_OF_THE_WHOLE_PICTURE))
-    else:
-        candidates = [Candidate(box.mean(axis=0), 0.85 * (box[1] - box[0]), 1.0)]
     taken: list[Candidate] = []
-    for candidate in candidates:
-        if any(candidate.overlap(other) > 0.7 for other in taken):
+    for candidate in _candidates(networks, picture, box):
+        if len(taken) == (_MOST_INSTRUMENTS if every_one else _MOST_RIVALS):
+            break
+        best = max((sighting.prominence for sighting in sightings), default=0)
+        could_come_first = _prominence(candidate, picture) * _MOST_GAIN * (_GAIN_OF_A_UNIT if wanted.unit else 1) > best
+        if not (every_one or could_come_first) or any(candidate.overlap(other) > 0.7 for other in taken):
             continue
         instrument = _straightened(networks, picture, candidate, wanted)
         if instrument and all(instrument.place.overlap(other) < 0.6 for other in taken):
-            taken.append(instrument.place)
-            yield instrument
+            found = list(_read(networks, picture, instrument, wanted))
+            sightings += found
+            taken += [instrument.place] if found else []
+    return sorted(sightings, key=lambda sighting: -sighting.prominence)
+
+
+def _candidates(networks: Networks, picture: Pyramid, box: Array | None) -> list[Candidate]:
+    """Return the places to look at, the most prominent first."""
+    if box is not None:
+        return [Candidate(box.mean(axis=0), 0.85 * (box[1] - box[0]), 1.0)]
+    # The finder may miss a dial that overflows the picture.
+    whole = Candidate(picture.size / 2, 0.75 * picture.size, _SCORE_OF_THE_WHOLE_PICTURE)
+    return [*sorted(find_candidates(networks.finder, picture), key=lambda one: -_prominence(one, picture)), whole]
 
 
 def _straightened(networks: Networks, picture: Pyramid, candidate: Candidate, wanted: Wanted) -> _Instrument | None:
@@ -138,5 +138,5 @@ def _read(networks: Networks, picture: Pyramid, instrument: _Instrument, wanted:
         prominence = _prominence(place, picture) * instrument.presence * 0.7**number * (0.5 + finding.confidence)
         if wanted.unit and (not finding.unit or finding.unit.dimension == wanted.unit.dimension):
             finding = finding.in_unit(wanted.unit)
-            prominence *= 3 if finding.has_evident_unit else 1
+            prominence *= _GAIN_OF_A_UNIT if finding.has_evident_unit else 1
         yield Sighting(finding, kind.instrument, box, prominence)

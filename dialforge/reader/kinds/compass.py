@@ -33,7 +33,7 @@ def read_compass(face: Face, wanted: Wanted) -> list[Finding]:
 
     redder = _redness(dial, needle.angle) - _redness(dial, needle.angle + 180)
     angle = needle.angle + 180 * (redder < -_PLAINLY_REDDER)
-    confidence = sureness * needle.sureness * (0.8 if abs(redder) > _PLAINLY_REDDER else 0.5)
+    confidence = sureness * needle.sureness**0.5 * (0.8 if abs(redder) > _PLAINLY_REDDER else 0.5)
     indications = (indication_of(dial, scale, angle),)
     return [Finding("compass", scale.value_at(angle), confidence, None, UNITS["°"], True, 0, 360, 1, indications)]
 

@@ -10,7 +10,7 @@ from dialforge.reader.kinds.dials import full_turn_of, indication_of, units_amon
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.full_turns import votes_near
 from dialforge.reader.scales.gears import Shown, geared_amount
-from dialforge.reader.scales.units import UNITS
+from dialforge.reader.scales.units import UNITS, is_same
 from dialforge.reader.sight import Dial, Face, Pointing
 
 Part = tuple[Dial, FittedScale, Pointing]
@@ -37,9 +37,12 @@ def read_dial_indicator(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the plunger's travel. A turn is a millimetre, or a tenth of an inch if the face is marked in inches."""
     main, *others = face.dials()
     printed = units_among(face.texts)
-    is_in_inches = printed.get(UNITS["in"], 0) > max(0.5, printed.get(UNITS["mm"], 0))
+    inches, millimetres = (printed.get(UNITS[name], 0) for name in ("in", "mm"))
+    is_printed = max(inches, millimetres) > 0.5
+    is_in_inches = inches > millimetres if is_printed else bool(wanted.unit and is_same(wanted.unit, UNITS["in"]))
     unit, turn = ("in", 0.1) if is_in_inches else ("mm", 1.0)
     hundredths, sureness = full_turn_of(main, {100: 0}, 0.3 * votes_near(0, 25))
+    sureness *= 1 if is_printed else 0.8 if wanted.unit else 0.5
     parts = [(main, hundredths.times(turn / 100), main.needle)]
     if counter := _counter_of(main, others):
         turns, sureness_of_turns = full_turn_of(counter, {-10: 0.3, 10: 0}, 0.3 * votes_near(0, 25))

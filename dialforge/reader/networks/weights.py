@@ -67,8 +67,6 @@ class Network:
         options.intra_op_num_threads = min(_MOST_THREADS, usable_cores())
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 3
-        # An arena would keep the memory of the largest picture for good.
-        options.enable_cpu_mem_arena = False
         path = network_file(folder, name)
         try:
             self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
