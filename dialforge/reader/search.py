@@ -23,8 +23,8 @@ _LEAST_PRESENCE = 0.3
 _LEAST_KIND_CHANCE = 0.04  # below this, an instrument is not read as the kind that the user asked for
 _WEIGHT_OF_A_KIND_WITH_THE_UNIT = 30
 _RARE_ON_A_GAUGE = ("angle", "time")
-_PLAIN_SCORE = 0.35
-_LEAST_CONFIDENCE_OF_A_DOUBTED_ONE = 0.15
+_PLAIN_SCORE = 0.6  # the finder's, times the presence
+_LEAST_CONFIDENCE_OF_A_DOUBTED_ONE = 0.2
 _GAIN_OF_A_UNIT = 3  # in prominence, for an instrument that shows the wanted unit
 _MOST_GAIN = 1.5  # the same for a sure reading
 _LAST_LOOKS = ((0.96, 4), (1.06, -4))  # the zoom and the turn of the looks that settle the view
@@ -131,8 +131,8 @@ def _read(networks: Networks, picture: Pyramid, instrument: _Instrument, wanted:
     box = np.clip([place.centre - 0.55 * place.size, place.centre + 0.55 * place.size], 0, picture.size)
     for number, finding in enumerate(kind.read(Face(networks, picture, instrument.view, kind.sides), wanted)):
         finding = replace(finding, confidence=finding.confidence * instrument.presence)
-        # What the finder doubts is an instrument only if it can be read.
-        if place.score < _PLAIN_SCORE and finding.confidence < _LEAST_CONFIDENCE_OF_A_DOUBTED_ONE:
+        # What the networks doubt is an instrument only if it can be read.
+        if place.score * instrument.presence < _PLAIN_SCORE and finding.confidence < _LEAST_CONFIDENCE_OF_A_DOUBTED_ONE:
             continue
         # A face's largest dial comes first, and one that can be read comes before its like that cannot.
         prominence = _prominence(place, picture) * instrument.presence * 0.7**number * (0.5 + finding.confidence)

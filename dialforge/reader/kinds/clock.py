@@ -19,6 +19,8 @@ _HOUR_SLACK_DEG = 6  # a real hour hand is often this far from where the minutes
 _MINUTE_SLACK_DEG = 1.5
 _CHANCE_OF_A_SWAP = 0.02
 _CHANCE_OF_A_LOOSE_HAND = 0.01
+_SOFTENING = 0.7  # the doubts about the two hands overlap, so their plain product is too low
+_PLAIN_PIVOT = 0.65
 _TOLERANCE = 2  # minutes
 _HOURS = np.arange(13.0)
 _FURTHEST_MARK_DEG = 9
@@ -30,7 +32,9 @@ def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
     spot = max(face.pivots, key=lambda one: one.score * one.values["radius"] * math.exp(-4 * one.point @ one.point))
     dial = Dial(face, spot.point, spot.values["radius"], spot.score)
     hours = _ring_of_hours(dial)
-    return [time_on(dial, replace(hours, positions=hours.positions + _turn_by_numerals(dial)))]
+    time = time_on(dial, replace(hours, positions=hours.positions + _turn_by_numerals(dial)))
+    # Numerals that make a scale prove a gauge, but any two lines may pass for hands. A plain hub speaks for a clock.
+    return [replace(time, confidence=time.confidence * min(1.0, dial.score / _PLAIN_PIVOT) ** 2)]
 
 
 def time_on(dial: Dial, hours: FittedScale) -> Finding:
@@ -48,7 +52,7 @@ def time_on(dial: Dial, hours: FittedScale) -> Finding:
     gaps = (_TIMES - _TIMES[fits.argmax()] + MINUTES / 2) % MINUTES - MINUTES / 2
     near = fits * (np.abs(gaps) <= _TOLERANCE)
     time = (_TIMES[fits.argmax()] + near @ gaps / near.sum()) % MINUTES
-    confidence = near.sum() / fits.sum() * np.sqrt(hour.sureness * minute.sureness)
+    confidence = (near.sum() / fits.sum() * np.sqrt(hour.sureness * minute.sureness)) ** _SOFTENING
 
     indication = indication_of(dial, hours, hours.position_of(time % 60 / 5))
     indication = replace(indication, tips=(*indication.tips, dial.pixels_at(hours.position_of(time / 60), 0.6)))

@@ -17,6 +17,7 @@ from dialforge.reader.scales.units import is_same, multipliers_printed
 from dialforge.reader.sight import Dial, Face
 
 _NEVER_NEGATIVE = ("speed", "rotation", "mass", "share", "flow")
+_MOST_SURENESS = 0.88  # even a legible scale is misread now and then, by parallax or by a second pointer
 _POSITIONS_A_REACH = 100  # along a straight scale
 _FURTHEST_BEYOND = 2.5  # steps past its numerals, at which a scale is still read
 _HIGHEST_BARE_RPM = {20: 1000, 120: 100}  # a tachometer whose numerals end below a key has this multiplier
@@ -96,7 +97,8 @@ def _read(seen: _Seen, wanted: Wanted) -> Finding:
         problem = "too few of its numerals can be read; --min and --max would do in their place"
         return Finding("gauge", problem=problem, indications=(seen.indication(None),))
 
-    named = name_scales(seen.scales, dials.units_among(seen.texts), wanted.unit)
+    printed = dials.units_among(seen.texts)
+    named = name_scales(seen.scales, printed, wanted.unit)
     chosen = max(named, key=lambda one: _merit(one, seen, wanted))
     factor, sureness_of_factor = _multiplier(chosen, seen.texts)
     scale = chosen.scale.times(factor)
@@ -109,8 +111,11 @@ def _read(seen: _Seen, wanted: Wanted) -> Finding:
     # A needle at rest lies against a pin, a little before 0.
     if scale.low == 0 and beyond < 0 and (beyond > -0.7 or (chosen.unit and chosen.unit.dimension in _NEVER_NEGATIVE)):
         value, beyond = 0, min(0, beyond + 0.7)
-    sureness = _sureness_of(scale) * sureness_of_factor * math.exp(-0.6 * max(0, abs(beyond) - 0.2))
-    if wanted.unit and not chosen.is_evident:
+    sureness = _MOST_SURENESS * _sureness_of(scale) * sureness_of_factor * math.exp(-0.6 * max(0, abs(beyond) - 0.2))
+    if sum(chance > 0.5 for chance in printed.values()) > len(named):
+        # There is another scale, and the two units may have been taken for each other.
+        sureness *= 0.7
+    elif wanted.unit and not chosen.is_evident:
         sureness *= 0.85 if len(named) == 1 else 0.65
     elif wanted.unit and chosen.unit and not is_same(chosen.unit, wanted.unit):
         # The legend may be that of another scale, which could not be read.

@@ -96,6 +96,8 @@ def _evidence(scale: FittedScale, unit: Unit | None, printed: Mapping[Unit, floa
             evidence += _IMPOSSIBLE_RANGE
         elif _is_telling(scale, name):
             evidence += _TELLING_RANGE
+        elif name == "°C" and _is_telling(scale, "°F"):
+            evidence -= _TELLING_RANGE
     return evidence
 
 
