@@ -41,7 +41,7 @@ def _red_pointer(dial: Dial, centre: Array) -> tuple[float, float] | None:
     _, parts = cv2.connectedComponents(((redness > _EDGE * redness[hub]) & (distances < 1)).astype(np.uint8))
     # Some pointers carry a magnet, which leaves a hole.
     shape = np.zeros((_SIDE, _SIDE), np.uint8)
-    cv2.fillConvexPoly(shape, cv2.convexHull(cv2.findNonZero((parts == parts[hub]).astype(np.uint8))), 1)
+    cv2.fillConvexPoly(shape, cv2.convexHull(cv2.findNonZero((parts == parts[hub]).astype(np.uint8))), [1])
     points = places[shape > 0]
     if not _AREAS[0] < len(points) / np.sum(distances < 1) < _AREAS[1]:
         return None

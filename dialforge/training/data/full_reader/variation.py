@@ -53,8 +53,8 @@ def cover_middle(pixels: Array, centre: Array, radius: float, rng: Generator) ->
             pixels, middle, (outer, outer), 90, half_gap, 360 - half_gap, dark.tolist(), cv2.FILLED, cv2.LINE_AA
         )
         for _ in range(rng.integers(8)):
-            ends = np.rint(centre + outer * rng.uniform(-0.65, 0.65, (2, 2))).astype(int).tolist()
-            cv2.line(pixels, *ends, (dark + rng.uniform(0, 70)).tolist(), int(rng.integers(1, 8)), cv2.LINE_AA)
+            start, end = np.rint(centre + outer * rng.uniform(-0.65, 0.65, (2, 2))).astype(int).tolist()
+            cv2.line(pixels, start, end, (dark + rng.uniform(0, 70)).tolist(), int(rng.integers(1, 8)), cv2.LINE_AA)
         cv2.circle(pixels, middle, round(outer * rng.uniform(0.3, 0.8)), ground, cv2.FILLED, cv2.LINE_AA)
         if rng.random() < 0.6:
             return
