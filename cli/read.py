@@ -22,6 +22,7 @@ class Instrument(Enum):
 
 
 def read(
+    context: typer.Context,
     images: Annotated[list[Path], typer.Argument(metavar="FILE|FOLDER...", help="Photographs or videos.")],
     model: Annotated[
         str | None,
@@ -42,8 +43,11 @@ def read(
         Path | None, typer.Option(metavar="FILE", help="Write a profile of one photograph, for you to correct.")
     ] = None,
     min_confidence: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="P", help="Call a reading that is less sure unreadable.")
-    ] = None,
+        float,
+        typer.Option(
+            min=0, max=1, metavar="P", show_default=False, help="Call a reading that is less sure unreadable."
+        ),
+    ] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each reading.")] = False,
     every: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="The time between a video's readings. 0 reads every frame.")
@@ -67,7 +71,10 @@ def read(
     every_one = every_one or bool(write_profile)
     corners = None if box is None else parse_box(box)
     kind = instrument.value if instrument else None
-    request = Request(kind, (unit or "").strip() or None, low, high, corners, min_confidence, every_one)
+    # Each kind of model has a default of its own.
+    source = context.get_parameter_source("min_confidence")
+    least = None if source and source.name == "DEFAULT" else min_confidence
+    request = Request(kind, (unit or "").strip() or None, low, high, corners, least, every_one)
     if every_one and not find_full_reader(model):
         raise InputError(f"--all and --write-profile need a full reader, and --model {model} is none. Leave it out.")
     if write_profile and (has_many or profile):

@@ -102,6 +102,11 @@ class Face:
                 kept.append(spot)
         return sorted(kept, key=lambda spot: -spot.values["radius"])
 
+    def main_dial(self) -> "Dial":
+        """Return the dial of a face that should have just one: the plainest, largest and most central."""
+        spot = max(self.pivots, key=lambda one: one.score * one.values["radius"] * math.exp(-4 * one.point @ one.point))
+        return Dial(self, spot.point, spot.values["radius"], spot.score)
+
     def dials(self) -> list["Dial"]:
         """Return its round dials, largest first. A small one is looked at anew, from close by."""
         dials: list[Dial] = []

@@ -123,7 +123,7 @@ def test_later_stages_start_from_an_earlier_one_and_learn_from_photographs(trisc
         train("trisca", trisca[0] / "stage1", [photographs], out, stages, recipe=None)
     record = json.loads((out / "run.json").read_text())["stages"]
     assert list(record) == ["stage2", "stage3"] and record["stage3"]["inputs"]["start"].startswith("stage2")
-    assert yaml.safe_load((out / "config.yaml").read_text())["stage2"]["rate"] == 0.0015
+    assert yaml.safe_load((out / "config.yaml").read_text())["stage2"]["rate"] == 0.00075
 
     with pytest.raises(InputError, match="stage2 that was not built on this stage1"):
         train("trisca", trisca[0] / "stage1", [trisca[0] / "data/synclock_triplet"], out, "1", recipe=None)

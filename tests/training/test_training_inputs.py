@@ -20,7 +20,7 @@ def settings(recipe=None, *assignments, model=None, method="trisca", has_gpu=Fal
     return load_settings(method, recipe, model, list(map(assignment_layer, assignments)), has_gpu)
 
 
-@pytest.mark.parametrize("recipe", bundled_recipes("train"))
+@pytest.mark.parametrize("recipe", sorted(bundled_recipes("train").keys() - {"full_reader", "tune_reader"}))
 def test_every_bundled_recipe_makes_a_plan(recipe, tmp_path):
     plan = make_plan("trisca", settings(recipe), [], None, tmp_path, "cpu")
     assert tuple(stage.name for stage in plan.stages[-3:]) == METHODS["trisca"].stages

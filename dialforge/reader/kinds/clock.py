@@ -1,6 +1,5 @@
 """Read a clock from its two hands, which must agree: the hour hand also shows the minutes, roughly."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -29,8 +28,7 @@ _LEAST_LEAD_OF_NUMERALS = 2.0  # in votes
 
 def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the time of the likeliest dial of a face that has been turned upright."""
-    spot = max(face.pivots, key=lambda one: one.score * one.values["radius"] * math.exp(-4 * one.point @ one.point))
-    dial = Dial(face, spot.point, spot.values["radius"], spot.score)
+    dial = face.main_dial()
     hours = _ring_of_hours(dial)
     time = time_on(dial, replace(hours, positions=hours.positions + _turn_by_numerals(dial)))
     # Numerals that make a scale prove a gauge, but any two lines may pass for hands. A plain hub speaks for a clock.

@@ -19,8 +19,7 @@ _PLAINLY_REDDER = 12  # levels
 
 def read_compass(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the bearing. The needle's two ends settle its line, and then the redder one is north."""
-    spot = max(face.pivots, key=lambda one: one.score * one.values["radius"])
-    dial = Dial(face, spot.point, spot.values["radius"], spot.score)
+    dial = face.main_dial()
     scale, sureness = full_turn_of(dial, {360: 0}, has_bearings=True)
 
     either_end = np.maximum(dial.rays("needle"), dial.rays("other_pointer"))

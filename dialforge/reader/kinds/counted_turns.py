@@ -53,7 +53,7 @@ def read_dial_indicator(face: Face, wanted: Wanted) -> list[Finding]:
 
 def read_altimeter(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the height, from pointers for hundreds, thousands and tens of thousands of feet."""
-    dial = face.dials()[0]
+    dial = face.main_dial()
     digits, sureness = full_turn_of(dial, {10: 0})
     pointers = {"minute": 100, "hour": 1000, "other_pointer": 10_000}
     parts = [(dial, digits.times(feet), dial.pointing(pointer)) for pointer, feet in pointers.items()]
