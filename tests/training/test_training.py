@@ -96,7 +96,7 @@ def test_a_finished_run_is_kept_and_other_settings_are_refused(trisca, small_nan
     train("trisca", None, [], out, recipe=str(out / "config.yaml"), listener=listener, device_batch=2)
     assert listener.lines == [f"{stage}: kept from an earlier run." for stage in ("base", "stage1", "stage2", "stage3")]
     for method, keys, message in (
-        ("trisca", {"stage2__rate": 0.5}, "stage2.rate was 0.0015, now 0.5"),
+        ("trisca", {"stage2__rate": 0.5}, "stage2.rate was 0.00075, now 0.5"),
         ("trisca", {"render__seed": 1}, "its data differed"),
         ("trisca", {"stages": "1,3"}, "its starting point differed"),
         ("sft", {}, "holds a run of trisca"),
