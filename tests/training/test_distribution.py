@@ -5,14 +5,16 @@ from dataclasses import replace
 import pytest
 import torch
 
-from dialforge.training.methods import STAGES
+from dialforge.training.methods import METHODS, STAGES
 from dialforge.training.stages.stage import ModelStage, stage_class
 from support.tiny_families import FAMILIES, save_tiny
 from support.training_runs import weights
 from support.two_processes import Training, run_on_two_processes
 
 pytestmark = pytest.mark.slow
-MODEL_STAGES = [name for name in STAGES if issubclass(stage_class(name), ModelStage)]
+# A full reader's examples and losses are made for a whole batch, so a split batch gives it other gradients.
+FULL_READER = METHODS["full-reader"].stages
+MODEL_STAGES = [name for name in STAGES if issubclass(stage_class(name), ModelStage) and name not in FULL_READER]
 RESUMED = ("whole", "adapter")
 
 
