@@ -21,6 +21,12 @@ def turn(angle_deg: float) -> Array:
     return np.array([[cos, -sin], [sin, cos]])
 
 
+def signed_turn(angles_deg: Array | float) -> Array:
+    """Return angles as the shorter way round, from -180 to 180 degrees."""
+    turned: Array = (np.asarray(angles_deg) + 180) % 360 - 180
+    return turned
+
+
 def distorted(pixels: Array, k: float, x: float, y: float) -> Array:
     """Distort points about the centre (x, y), so that one seen at d would lie at d / (1 + k |d|^2) without it."""
     offsets = pixels - (x, y)

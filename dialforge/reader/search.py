@@ -35,7 +35,6 @@ class Sighting(NamedTuple):
     """One quantity of one instrument of a picture."""
 
     finding: Finding
-    instrument: str
     box: Array  # its top left and its bottom right
     prominence: float
 
@@ -139,4 +138,4 @@ def _read(networks: Networks, picture: Pyramid, instrument: _Instrument, wanted:
         if wanted.unit and (not finding.unit or finding.unit.dimension == wanted.unit.dimension):
             finding = finding.in_unit(wanted.unit)
             prominence *= _GAIN_OF_A_UNIT if finding.has_evident_unit else 1
-        yield Sighting(finding, kind.instrument, box, prominence)
+        yield Sighting(finding, box, prominence)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialforge.common.arrays import Array
-from dialforge.common.plane import project
+from dialforge.common.plane import project, signed_turn
 from dialforge.reader.networks.face import RAY_ANGLES, FaceMaps, Spot
 from dialforge.reader.networks.outputs import RAY_SHARPNESS
 from dialforge.reader.networks.peaks import chances
@@ -46,12 +46,6 @@ class Pointing(NamedTuple):
     chances: Array  # of each of `RAY_ANGLES`
     angle: float
     sureness: float  # that it is there at all, and near that angle
-
-
-def signed_turn(angles: Array | float) -> Array:
-    """Return angles as the shorter way round, from -180 to 180 degrees."""
-    turned: Array = (np.asarray(angles) + 180) % 360 - 180
-    return turned
 
 
 def sides_for(radius_px: float) -> tuple[int, int]:

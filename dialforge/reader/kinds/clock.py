@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from dialforge.common.arrays import Array
+from dialforge.common.plane import signed_turn
 from dialforge.instruments.clock import MINUTES
 from dialforge.reader.finding import Finding, Wanted
 from dialforge.reader.kinds.dials import indication_of, marks_of, numerals_of
 from dialforge.reader.networks.face import RAY_ANGLES
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.full_turns import fit_full_turn
-from dialforge.reader.sight import Dial, Face, signed_turn
+from dialforge.reader.sight import Dial, Face
 
 _TIMES = np.arange(0, MINUTES, 0.25)
 _HOUR_SLACK_DEG = 6  # a real hour hand is often this far from where the minutes would put it

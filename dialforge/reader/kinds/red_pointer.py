@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from dialforge.common.arrays import Array
+from dialforge.common.plane import signed_turn
 from dialforge.reader.networks.views import angles_of, cell_centres, square_view
-from dialforge.reader.sight import Dial, signed_turn
+from dialforge.reader.sight import Dial
 
 _SIDE = 64
 _LEAST_REDNESS = 0.12  # by which a pointer exceeds its dial, as a share of its own brightness

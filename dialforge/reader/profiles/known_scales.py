@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialforge.common.arrays import Array
-from dialforge.common.plane import project
+from dialforge.common.plane import project, signed_turn
 from dialforge.reader.finding import Finding, Indication
 from dialforge.reader.kinds.clock import time_on
 from dialforge.reader.kinds.red_pointer import register_pointer
@@ -17,7 +17,7 @@ from dialforge.reader.networks.views import Pyramid, angles_of, directions, squa
 from dialforge.reader.profiles.profile import ProfileDial, ProfileInstrument
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.gears import Shown, geared_amount
-from dialforge.reader.sight import Dial, Face, Networks, sides_for, signed_turn
+from dialforge.reader.sight import Dial, Face, Networks, sides_for
 
 _REACH = 1.6  # of the view of a round dial, in its radii
 _SURE_PIVOT = 0.15  # the score of a pivot that is certainly where the profile has it

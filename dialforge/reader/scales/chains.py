@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dialforge.common.arrays import Array
+from dialforge.common.plane import signed_turn
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.numerals import Numeral
 
@@ -144,7 +145,7 @@ def _on_marks(scale: FittedScale, marks: Array) -> FittedScale:
     if not len(marks):
         return scale
     offsets = marks - scale.positions[:, None]
-    offsets = (offsets + 180) % 360 - 180 if scale.is_round else offsets
+    offsets = signed_turn(offsets) if scale.is_round else offsets
     nearest = offsets[np.arange(len(offsets)), np.abs(offsets).argmin(axis=1)]
     is_near = np.abs(nearest) < min(_FURTHEST_MARK, 0.4 * np.abs(np.diff(scale.positions)).min())
     moved = replace(scale, positions=scale.positions + nearest * is_near)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dialforge.common.arrays import Array
+from dialforge.common.plane import signed_turn
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class FittedScale:
 
     def _unwrapped(self, position: float) -> float:
         middle = (self.positions[0] + self.positions[-1]) / 2
-        return float(middle + (position - middle + 180) % 360 - 180) if self.is_round else position
+        return float(middle + signed_turn(position - middle)) if self.is_round else position
 
 
 def _extended(x: float, xs: Array, ys: Array) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from dialforge.common.arrays import Array
+from dialforge.common.plane import signed_turn
 from dialforge.reader.scales.fitted_scale import FittedScale
 from dialforge.reader.scales.numerals import Numeral
 
@@ -26,7 +27,7 @@ def fit_full_turn(
     votes = {turn: _votes(numerals, turn) + zero_votes + head_start for turn, head_start in options.items()}
     turn = max(votes, key=lambda option: votes[option].max())
     zero = float(votes[turn].argmax())
-    rivals = [votes[turn][np.abs(_gaps(_DEGREES - zero)) > 3 * _VOTE_WIDTH_DEG].max()]
+    rivals = [votes[turn][np.abs(signed_turn(_DEGREES - zero)) > 3 * _VOTE_WIDTH_DEG].max()]
     rivals += [other.max() for option, other in votes.items() if option != turn]
     positions = zero + 360 * np.sign(turn) * _SHARES
     positions += _corrections(positions, _errors(numerals, marks, turn, zero))
@@ -37,12 +38,8 @@ def fit_full_turn(
 
 def votes_near(angle: float, width_deg: float) -> Array:
     """Return a vote for one angle, spread over the whole degrees around it."""
-    votes: Array = np.exp(-0.5 * np.square(_gaps(_DEGREES - angle) / width_deg))
+    votes: Array = np.exp(-0.5 * np.square(signed_turn(_DEGREES - angle) / width_deg))
     return votes
-
-
-def _gaps(angles: Array) -> Array:
-    return (angles + 180) % 360 - 180
 
 
 def _zeros_meant(numeral: Numeral, turn: float) -> list[tuple[float, float]]:
@@ -65,10 +62,10 @@ def _errors(numerals: Sequence[Numeral], marks: Array, turn: float, zero: float)
     """Return each agreeing numeral's position, how far it or its mark is from where it belongs, and its chance."""
     errors = []
     for numeral in numerals:
-        to_marks = _gaps(marks - numeral.position)
+        to_marks = signed_turn(marks - numeral.position)
         to_mark = min(to_marks[np.abs(to_marks) < _FURTHEST_MARK_DEG], key=abs, default=0)
         for meant, chance in _zeros_meant(numeral, turn):
-            error = float(_gaps(np.array(meant - zero)))
+            error = float(signed_turn(meant - zero))
             if abs(error) < 2 * _VOTE_WIDTH_DEG:
                 errors.append((numeral.position, error + to_mark, chance))
     return np.reshape(errors, (-1, 3))
@@ -77,6 +74,6 @@ def _errors(numerals: Sequence[Numeral], marks: Array, turn: float, zero: float)
 def _corrections(positions: Array, errors: Array) -> Array:
     """Return how far to move each position, so that the scale follows a face that is not quite straightened."""
     places, sizes, chances = errors.T
-    weights = chances * (0.05 + np.exp(-0.5 * np.square(_gaps(positions[:, None] - places) / _LOCAL_WIDTH_DEG)))
+    weights = chances * (0.05 + np.exp(-0.5 * np.square(signed_turn(positions[:, None] - places) / _LOCAL_WIDTH_DEG)))
     corrections: Array = weights @ sizes / (weights.sum(axis=1) + 0.1)
     return corrections
