@@ -27,6 +27,8 @@ _REACH_OF_A_CLOSE_LOOK = 1.8  # in the dial's radii
 _LEAST_PIVOT_SCORE = 0.25  # of any dial but a face's likeliest
 _MOST_DIALS = 8
 _POINTER_WINDOW_DEG = 7
+_AROUND_A_TIP_DEG = np.linspace(-10, 10, 41)
+_ALONG_A_TIP = np.linspace(0.45, 1.1, 14)  # in radii
 _RING = np.linspace(0.8, 1.2, 9)  # where a dial's marks are looked for, in its radii
 
 
@@ -158,11 +160,22 @@ class Dial:
     @cached_property
     def needle(self) -> Pointing:
         """Where its needle points."""
-        return self.pointing("needle")
+        rough = self.pointing("needle")
+        return rough._replace(angle=self._angle_of_tip(rough.angle))
 
     def pointing(self, pointer: str) -> Pointing:
         """Return where one of `POINTERS` points."""
         return pointing_of(self.rays(pointer))
+
+    def _angle_of_tip(self, rough_angle: float) -> float:
+        """Return the angle of the needle's outer part. That lies among the marks, so a wrong pivot matters least."""
+        angles = rough_angle + _AROUND_A_TIP_DEG
+        points = self.pivot + self.radius * directions(angles)[:, None] * _ALONG_A_TIP[:, None]
+        heat = self.face.maps.heat_at("needle", points)
+        peaks = heat.max(axis=0)
+        crests = np.maximum(0, heat - peaks / 2)
+        middles = angles @ crests / crests.sum(axis=0)
+        return float(np.average(middles, weights=peaks**2 * _ALONG_A_TIP**3)) % 360
 
     def rays(self, pointer: str) -> Array:
         """Return the logits of a pointer's map along each ray from the pivot."""

@@ -88,12 +88,12 @@ class FaceMaps:
 
     def __init__(self, network: Network, picture: Pyramid, view: Array, sides: Sequence[int]) -> None:
         self.view = view
-        total = np.zeros((_CELLS, _CELLS, len(FACE_MAPS)), np.float32)
-        for side in sides:
-            (maps,), _, _ = network(_evenly_exposed(picture.cut(view, (side, side)))[None])
-            maps[_LENGTH_MAPS] += math.log(2 / maps.shape[-1])
-            total += cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
-        self._maps = dict(zip(FACE_MAPS, np.ascontiguousarray(total.transpose(2, 0, 1)) / len(sides), strict=True))
+        looks = {side: _look(network, picture, view, side) for side in sides}
+        mean = np.mean(list(looks.values()), axis=0)
+        # In a look that is larger than those of its training, the network takes a dial for smaller than it is.
+        radius = FACE_MAPS.index("log_radius")
+        mean[..., radius] = looks[min(sides, key=lambda side: abs(side - FACE_SIDE))][..., radius]
+        self._maps = dict(zip(FACE_MAPS, np.ascontiguousarray(mean.transpose(2, 0, 1)), strict=True))
 
     def spots(self, names: Sequence[str], least: float, most: int) -> list[Spot]:
         """Return the peaks of the sum of some maps of heat, highest first."""
@@ -124,6 +124,13 @@ class FaceMaps:
             value = float(self._maps[name][peak.row, peak.column])
             values[name.removeprefix("log_")] = math.exp(min(value, 1)) if name.startswith("log_") else value
         return Spot(project(from_cells((_CELLS, _CELLS)), peak.place), min(1.0, peak.height), values)
+
+
+def _look(network: Network, picture: Pyramid, view: Array, side: int) -> Array:
+    """Return the maps of one look at a view, by row, column and map, on the grid that all looks share."""
+    (maps,), _, _ = network(_evenly_exposed(picture.cut(view, (side, side)))[None])
+    maps[_LENGTH_MAPS] += math.log(2 / maps.shape[-1])
+    return cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
 
 
 def _sampled(values: Array, points: Array) -> Array:
