@@ -162,11 +162,11 @@ languages:
           reading: Zusammen sind das {sum}, also lautet der Messwert {value} {unit}.
       compass:
         prompt:
-          - Auf welchen Wert der Kompassrose in {unit} zeigt das Nordende der Nadel? Das ist das längere, rote Ende. Antworte nur mit der Zahl.
-          - Lies diesen Kompass am längeren, roten Ende der Nadel ab. Gib den Wert auf der Rose in {unit} als eine Zahl an.
-        hint: Ein Kompass wird am längeren, roten Ende der Nadel abgelesen.
+          - Auf welchen Wert der Kompassrose in {unit} zeigt das Nordende der Nadel? Das ist das längere Ende. Antworte nur mit der Zahl.
+          - Lies diesen Kompass am längeren Ende der Nadel ab. Gib den Wert auf der Rose in {unit} als eine Zahl an.
+        hint: Ein Kompass wird am längeren Ende der Nadel abgelesen.
         steps:
-          needle: Die Nadel hat zwei Enden, abgelesen wird das längere, rote. Die Rose läuft einmal rundum, in {unit}.
+          needle: Die Nadel hat zwei Enden, abgelesen wird das längere. Die Rose läuft einmal rundum, in {unit}.
           reading: Die Richtung beträgt {value} {unit}.
       straight:
         prompt:

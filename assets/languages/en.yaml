@@ -195,11 +195,11 @@ languages:
           reading: Together that is {sum}, so the reading is {value} {unit}.
       compass:
         prompt:
-          - At which bearing on the card, in {unit}, does the north end of the compass needle point? That is the longer, red end. Answer with the number alone.
-          - Read this compass at the longer, red end of its needle. Give the bearing on its card in {unit}, as one number.
-        hint: A compass is read at the longer, red end of its needle.
+          - At which bearing on the card, in {unit}, does the north end of the compass needle point? That is the longer end. Answer with the number alone.
+          - Read this compass at the longer end of its needle. Give the bearing on its card in {unit}, as one number.
+        hint: A compass is read at the longer end of its needle.
         steps:
-          needle: The needle has two ends, and the longer, red one is read. The card goes once round, in {unit}.
+          needle: The needle has two ends, and the longer one is read. The card goes once round, in {unit}.
           reading: The bearing is {value} {unit}.
       straight:
         prompt:

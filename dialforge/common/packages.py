@@ -23,9 +23,12 @@ def version_of(package: str) -> str | None:
         return None
 
 
-def require_extra(extra: str) -> None:
-    """Raise, with the command that installs it, unless this optional part of dialforge is installed."""
-    if missing := [package for package in _EXTRAS[extra] if version_of(package) is None]:
+def require_extra(extra: str, *also: str) -> None:
+    """Raise, with the command that installs it, unless this optional part of dialforge is installed.
+
+    `also` names those of its packages that only some of its uses need.
+    """
+    if missing := [package for package in (*_EXTRAS[extra], *also) if version_of(package) is None]:
         raise DialforgeError(f"This needs {', '.join(missing)}. In dialforge's folder, run: pip install '.[{extra}]'")
 
 

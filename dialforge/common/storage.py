@@ -89,8 +89,13 @@ class ObjectPath:
             return store.open_input_file(self.key)
 
     def read_bytes(self) -> bytes:
-        with self.open() as file, self.naming_errors():
-            return bytes(file.read())
+        """Return the whole object, even if another process replaces it meanwhile."""
+        # Arrow asks for the size and then for that many bytes, which cuts short an object that has just grown.
+        while True:
+            with self.open() as file, self.naming_errors():
+                content = bytes(file.read())
+            if len(content) == self.stat().st_size:
+                return content
 
     def unlink(self, missing_ok: bool = True) -> None:
         with suppress(FileNotFoundError), self._store() as store:

@@ -161,17 +161,17 @@ class Dial:
     def needle(self) -> Pointing:
         """Where its needle points."""
         rough = self.pointing("needle")
-        return rough._replace(angle=self._angle_of_tip(rough.angle))
+        return rough._replace(angle=self.angle_of_tip(rough.angle))
 
     def pointing(self, pointer: str) -> Pointing:
         """Return where one of `POINTERS` points."""
         return pointing_of(self.rays(pointer))
 
-    def _angle_of_tip(self, rough_angle: float) -> float:
-        """Return the angle of the needle's outer part. That lies among the marks, so a wrong pivot matters least."""
+    def angle_of_tip(self, rough_angle: float, pointers: Sequence[str] = ("needle",)) -> float:
+        """Return the angle of a pointer's outer part. That lies among the marks, so a wrong pivot matters least."""
         angles = rough_angle + _AROUND_A_TIP_DEG
         points = self.pivot + self.radius * directions(angles)[:, None] * _ALONG_A_TIP[:, None]
-        heat = self.face.maps.heat_at("needle", points)
+        heat = np.max([self.face.maps.heat_at(pointer, points) for pointer in pointers], axis=0)
         peaks = heat.max(axis=0)
         crests = np.maximum(0, heat - peaks / 2)
         middles = angles @ crests / crests.sum(axis=0)

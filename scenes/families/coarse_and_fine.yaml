@@ -157,9 +157,9 @@ families:
     settings: {tabletop: 3, catalogue: 2, clutter: 1}
     housing:
       bezels: {rolled: 3, domed: 2, stepped: 1, reeded: 1}
-      bezel_width: [0.07, 0.2]
-      bezel_height: [0.1, 0.15]
-      body_depth: [0.15, 0.35]
+      bezel_width: [0.07, 0.35]
+      bezel_height: [0.1, 0.22]
+      body_depth: [0.15, 0.5]
       bezel_materials: {brass: 4, chrome: 4, black_plastic: 2, gold: 1}
       dome: [0, 0.05]
       fittings:
@@ -177,10 +177,10 @@ families:
       scripts: ~
       major: {length: [0.06, 0.09], width: [0.01, 0.018]}
       minor: {length: [0.04, 0.06], width: [0.005, 0.009]}
-      numeral_height: [0.07, 0.1]
+      numeral_height: [0.06, 0.1]
       radial: 1
-      decor: {grain: 0.1}
-    pointers: {shapes: {north: 3, north_bar: 1}, width: [0.1, 0.18], tail: 0.05, hub: [0.05, 0.08], finest_px: 4}
+      decor: {grain: 0.2, rings: 0.3, tracery: 0.1}
+    pointers: {shapes: {north: 3, north_bar: 1, north_leaf: 1.5, north_arrow: 1}, width: [0.07, 0.2], tail: 0.05, hub: [0.05, 0.1], finest_px: 4}
     layouts:
       - quantities:
           name: bearing
@@ -188,7 +188,7 @@ families:
           unit: °
           dials: &card
             {radius: 0.97, turn: 360, step: [2, 5, 10], label_step: 20, start_deg: [-180, 180], ring: 0.5, rose: 0.85,
-             letters: [N, NE, E, SE, S, SW, W, NW], pointer: {materials: red_lacquer, length: [0.8, 0.9]}}
+             letters: [N, NE, E, SE, S, SW, W, NW], pointer: {materials: red_lacquer, length: [0.65, 0.9]}}
       - quantities:
           name: bearing
           rule: compass

@@ -1,5 +1,5 @@
 families:
-  decorative:
+  decorative: &decorative
     instrument: clock
     settings: {room: 4, masonry: 1, outside_wall: 1, catalogue: 1.5, clutter: 1}
     housing:
@@ -53,6 +53,50 @@ families:
       hour_share: [0.58, 0.78]
       height: [0.02, 0.05]
       finest_px: 2.2
+
+  # Cuckoo clocks and old turret dials. Their hands are large, fretted, and often not a pair.
+  antique:
+    <<: *decorative
+    only_by_name: true
+    settings: {room: 3, masonry: 2, outside_wall: 1, clutter: 1}
+    face:
+      <<: *home_face
+      palettes: {gold_on_black: 5, enamel: 3, brass: 3, cream: 2, dark_centre: 1, light_centre: 1, silver: 1.5, gold_on_white: 1.5, vivid: 1}
+      numerals: {roman: 6, roman_iv: 1.5, arabic: 2.5}
+      numeral_height: [0.16, 0.3]
+      stretch: [0.55, 1.1]
+      decor: {chapter: 0.6, centre: 0.4, tracery: 0.35, border: 0.3, holes: 0.25, grain: 0.35, raised: 0.4, lettering: 0.2, motto: 0.08, mural: 0.08, spandrels: 0.6}
+    pointers:
+      <<: *home_hands
+      shapes: {halberd: 2, fretwork: 2, lyre: 1.5, beaded: 1.5, quatrefoil: 1.5, filigree: 1.5, fleur: 1, club: 1, heart: 1, cathedral: 0.7, serpentine: 0.7, whip: 1, spear: 0.7}
+      width: [0.04, 0.1]
+      tail: [0.08, 0.36]
+      mismatched: 0.4
+      counterweight: 0.35
+      second_hand: 0.1
+      hour_share: [0.55, 0.8]
+      height: [0.025, 0.08]
+
+  # Clocks for a kitchen or a bar, whose faces are mostly picture and slogan.
+  novelty:
+    <<: *decorative
+    only_by_name: true
+    face:
+      <<: *home_face
+      palettes: {cream: 3, white: 3, vivid: 2, bright: 2, pastel: 1.5, black: 2, brass: 1.5, silver: 1, colored_ink: 1}
+      major: {shapes: {line: 3, dot: 3, diamond: 1}, length: [0.02, 0.08], width: [0.012, 0.05]}
+      minor: {shapes: {line: 2, dot: 1, none: 4}, length: [0.03, 0.06], width: [0.006, 0.014]}
+      numerals: {arabic: 7, roman: 1.5, none: 1}
+      numeral_height: [0.09, 0.24]
+      quarters_only: 0.3
+      rails: 0.1
+      decor: {mural: 0.6, motto: 0.5, picture: 0.35, centre: 0.3, grain: 0.3, rings: 0.15}
+    pointers:
+      <<: *home_hands
+      shapes: {open_leaf: 2, open_bar: 1.5, skeleton: 1, spade: 2, baton: 2, tapered: 1.5, poire: 1, alpha: 1, arrow: 1, wire: 0.7}
+      mismatched: 0.15
+      second_hand: 0.55
+      decoy: 0.1
 
   alarm:
     instrument: clock

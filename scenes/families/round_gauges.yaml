@@ -310,19 +310,19 @@ families:
       <<: *substation_face
       radius: [0.88, 0.96]
       major: {length: [0.08, 0.12], width: [0.012, 0.025]}
-      numeral_height: [0.06, 0.09]
-      stretch: [0.7, 1]
+      numeral_height: [0.06, 0.1]
+      stretch: [0.6, 1]
       outside: 0
       radial: 0
-      decor: {wide_zones: 0.95, cutaway: 0.95, low_unit: 1}
+      decor: {wide_zones: 0.95, cutaway: 0.95, low_unit: 1, grain: 0.1}
     pointers:
       <<: *needle
-      shapes: {spear: 3, knife: 2, wire: 2, tapered: 2}
-      width: [0.035, 0.07]
+      shapes: {spear: 3, knife: 2, wire: 2, tapered: 2, painted_tip: 1}
+      width: [0.03, 0.07]
       tail: 0.1
       hub: 0.04
       height: [0.02, 0.035]
-      short_by: [0.01, 0.1]
+      short_by: [-0.02, 0.1]
       counterweight: 0
       decoy: 0
 
@@ -331,6 +331,16 @@ families:
     <<: *garden_thermometer
     only_by_name: true
     face: {<<: *garden_face, numeral_height: [0.19, 0.25], stretch: [0.6, 1], radial: 0.35, outside: 0.5}
+
+  # A thermometer that advertises something, in pictures and large letters.
+  poster_thermometer:
+    <<: *garden_thermometer
+    only_by_name: true
+    face:
+      <<: *garden_face
+      numeral_height: [0.09, 0.17]
+      outside: 0.7
+      decor: {mural: 0.6, motto: 0.6, picture: 0.3, grain: 0.2, rays: 0.15}
 
   # The thermometer of a transformer's oil.
   oil_temperature:
@@ -397,3 +407,23 @@ families:
       <<: *dashboard_face
       zones: 0.1
       decor: {odometer: 0.8, lamps: 0.55, lettering: 0.15, rings: 0.15, wide_zones: 0.06}
+
+  airspeed:
+    <<: *tachometer
+    only_by_name: true
+    settings: {dashboard: 3, clutter: 1}
+    quantities: {air_speed: 3, road_speed: 1}
+    sweep_deg: [[270, 330]]
+    start_deg: [[15, 45]]
+    multiplier: 0
+    dual: 0.1
+    uneven: 0.6
+    face:
+      <<: *dashboard_face
+      palettes: {cockpit: 4, dashboard: 1}
+      outside: 0.6
+      decor: {wide_zones: 0.75, lettering: 0.4, small_print: 0.4}
+    pointers:
+      <<: *dashboard_needle
+      shapes: {painted_tip: 3, pencil: 2, sword: 1}
+      hub: [0.04, 0.1]

@@ -81,6 +81,21 @@ def test_an_upload_outlasts_an_outage(bucket, monkeypatch, tmp_path):
     assert len(pauses) == 1 and target.read_bytes() == b"rows"
 
 
+def test_an_object_that_grows_while_it_is_read_comes_whole(bucket, monkeypatch, tmp_path):
+    target, open_object = locate(f"{bucket}/growing/manifest"), ObjectPath.open
+    (tmp_path / "old").write_bytes(b"short")
+    (tmp_path / "new").write_bytes(b"a longer manifest")
+    target.upload(tmp_path / "old")
+
+    def open_and_then_replace(path):
+        file = open_object(path)
+        path.upload(tmp_path / "new")
+        return file
+
+    monkeypatch.setattr(ObjectPath, "open", open_and_then_replace)
+    assert target.read_bytes() == b"a longer manifest"
+
+
 def test_wrong_addresses_are_named(bucket, monkeypatch, tmp_path):
     assert locate("S3://a//b/") == locate("s3:/a/b") == ObjectPath("s3", "a/b") and str(locate("gcs://a")) == "gs://a"
     for address, message in (("s3://", "BUCKET"), ("s3://a/../b", "BUCKET"), ("https://a/b", "only paths")):

@@ -115,6 +115,25 @@ def test_a_setting_narrows_a_recipes_ranges_and_never_leaves_them():
         assert look.pose.pitch_deg == 10 and look.light.rig == "lamp" and look.obstacles
 
 
+def test_an_antique_clock_may_have_hands_that_are_not_a_pair():
+    def is_pair(spec):
+        shapes = {one.role: one.shape for one in spec.style.pointers}
+        return shapes["minute"] == (SECTIONS.pointers[shapes["hour"]].minute or shapes["hour"])
+
+    assert {is_pair(spec) for spec in specs("antique")[1]} == {True, False}
+    assert all(map(is_pair, specs("mantel")[1]))
+
+
+def test_north_is_the_longer_end_and_is_red_on_a_light_card():
+    seen = set()
+    for spec in specs("compass", 60)[1]:
+        ends = {one.role: one for one in spec.style.pointers}
+        assert ends["needle"].length > ends["south"].length
+        red, green, _ = ends["needle"].material.color
+        seen.add(("dark" if max(spec.style.face.ground) < 0.1 else "light", "red" if red > 2 * green else "pale"))
+    assert seen == {("light", "red"), ("dark", "red"), ("dark", "pale")}
+
+
 def test_a_mild_view_spares_the_bakes_of_others():
     draw = sampler("clock_wild")
     assert len({draw.spec(0, attempt).plate_id for attempt in range(MAX_ATTEMPTS)}) == 3

@@ -6,6 +6,7 @@ import torch
 
 from dialforge import InputError, Reader
 from dialforge.common.plane import project
+from dialforge.models.full.losses import face_loss
 from dialforge.models.full.networks import new_network
 from dialforge.models.full.onnx_files import load_weights
 from dialforge.reader.networks import outputs
@@ -59,6 +60,16 @@ def test_a_text_example_spells_its_row(gauges):
     assert len(spelt) == len(example["pictures"]) and labels.kind_of(row["objects"][0]) == "gauge"
 
 
+def test_print_without_labels_is_not_taught_as_blank(gauges):
+    row = rows_of(gauges)[0]
+    row["objects"][0]["texts"] = None
+    batch = torch.utils.data.default_collate([face_examples.face_example(row, np.random.default_rng(0))])
+    maps = torch.zeros(1, len(outputs.FACE_MAPS), 56, 56, requires_grad=True)
+    face_loss(maps, batch["shifts"], torch.zeros(1, len(outputs.KINDS)), batch=batch).backward()
+    untaught = [name for name, gradient in zip(outputs.HEAT_MAPS, maps.grad[0], strict=False) if not gradient.any()]
+    assert untaught == list(outputs.TEXTS)
+
+
 def test_the_bundled_reader_goes_on_training_and_resumes(gauges, tmp_path):
     arguments = ("full-reader", "bundled", [gauges], tmp_path, "2,3")
     with pytest.raises(KeyboardInterrupt):
@@ -93,7 +104,7 @@ def test_which_reader_a_command_means(gauges, flat_clocks, tmp_path):
     with pytest.raises(InputError, match="plates and cycles"):
         plan("full-reader", "bundled", [flat_clocks], tmp_path, recipe=None)
     rendered = plan("full-reader", None, [], tmp_path, recipe="full_reader").jobs
-    assert [job.recipes[0].size[0] for job in rendered.values()] == [320, 448, 448, 448, 512]
+    assert [job.recipes[0].size[0] for job in rendered.values()] == [320, 320, 448, 448, 448, 512]
 
 
 def test_eval_takes_the_bundled_reader(clocks, tmp_path):

@@ -31,7 +31,8 @@ Plane = Literal["face", "middle", "back"]
 Decor = Literal[
     "chapter", "centre", "rings", "border", "tracery", "cartouches", "picture", "spandrels", "subdials", "date",
     "holes", "lettering", "emblem", "small_print", "stop_pin", "cover", "counter", "arc", "raised", "grain",
-    "wide_zones", "cold_and_warm", "rays", "cutaway", "movement", "words", "odometer", "lamps", "low_unit", "sticker"
+    "wide_zones", "cold_and_warm", "rays", "cutaway", "movement", "words", "odometer", "lamps", "low_unit", "sticker",
+    "mural", "motto"
 ]  # fmt: skip
 Coordinate = Annotated[Span, span(-400, 400)]
 Triple = tuple[Coordinate, Coordinate, Coordinate]
@@ -197,6 +198,7 @@ class PointersModel(Model):
     second_shapes: Annotated[Weights, weights_from("pointers")] | None = None  # None: as `shapes`
     decoy: Chance = 0  # an alarm hand, or a set point
     drag: Chance = 0  # a pointer that the needle pushes ahead, and that stays at the highest reading
+    mismatched: Chance = 0  # the minute hand has a shape of its own, and not the one that goes with the hour hand's
     counterweight: Chance = 0
     counterweights: Annotated[Weights, weights_from("counterweights")] | None = None  # None: any
     variety: Chance = 0  # how much a pointer's shape may differ from the catalogue's

@@ -35,6 +35,7 @@ def finder_loss(maps: Tensor, *, batch: Batch) -> Tensor:
 
 def face_loss(maps: Tensor, shifts: Tensor, kinds: Tensor, *, batch: Batch) -> Tensor:
     heat, values = maps.float().tensor_split([len(outputs.HEAT_MAPS)], dim=1)
+    heat = torch.where(batch["is_labelled"][..., None, None], heat, heat.detach())
     kind_errors = functional.cross_entropy(kinds.float(), batch["kind"], reduction="none", label_smoothing=0.02)
     return (
         2 * _heat_loss(heat, batch["heat"]).sum()

@@ -24,6 +24,7 @@ _PLAIN_PIVOT = 0.65
 _TOLERANCE = 2  # minutes
 _HOURS = np.arange(13.0)
 _FURTHEST_MARK_DEG = 9
+_HEAD_START_OF_UPRIGHT = 0.25  # in heat
 _LEAST_LEAD_OF_NUMERALS = 2.0  # in votes
 
 
@@ -31,7 +32,7 @@ def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
     """Return the time of the likeliest dial of a face that has been turned upright."""
     dial = face.main_dial()
     hours = _ring_of_hours(dial)
-    time = time_on(dial, replace(hours, positions=hours.positions + _turn_by_numerals(dial)))
+    time = time_on(dial, replace(hours, positions=hours.positions + _turn_of(dial)))
     # Numerals that make a scale prove a gauge, but any two lines may pass for hands. A plain hub speaks for a clock.
     return [replace(time, confidence=time.confidence * min(1.0, dial.score / _PLAIN_PIVOT) ** 2)]
 
@@ -64,10 +65,18 @@ def _chances_at(of_rays: Array, angles: Array, slack_deg: float) -> Array:
     return np.interp(angles, RAY_ANGLES, bell @ of_rays / bell[0].sum(), period=360)
 
 
-def _turn_by_numerals(dial: Dial) -> float:
-    """Return by how many degrees legible numerals show the face to be turned, in whole hours."""
+def _turn_of(dial: Dial) -> float:
+    """Return by how many degrees the face is turned, in whole hours.
+
+    Legible numerals settle it. Without them, the clock is upright unless its twelve is plainly seen on another side.
+    """
     scale, lead = fit_full_turn(numerals_of(dial), np.zeros(0), {12: 0}, np.zeros(360))
-    return 30 * round(scale.position_of(0) / 30) if lead > _LEAST_LEAD_OF_NUMERALS else 0
+    if lead > _LEAST_LEAD_OF_NUMERALS:
+        return 30 * round(scale.position_of(0) / 30)
+    heat = dial.heat_around("low_end")
+    sides = {side: heat[np.arange(side - 10, side + 11)].max() for side in (0, 90, 180, 270)}
+    sides[0] += _HEAD_START_OF_UPRIGHT
+    return max(sides, key=sides.__getitem__)
 
 
 def _ring_of_hours(dial: Dial) -> FittedScale:

@@ -20,6 +20,7 @@ _NEVER_NEGATIVE = ("speed", "rotation", "mass", "share", "flow")
 _MOST_SURENESS = 0.88  # even a legible scale is misread now and then, by parallax or by a second pointer
 _POSITIONS_A_REACH = 100  # along a straight scale
 _FURTHEST_BEYOND = 2.5  # steps past its numerals, at which a scale is still read
+_TOP_RPM = (1500, 30_000)  # the least and the most at which the scale of a tachometer with a multiplier ends
 _HIGHEST_BARE_RPM = {20: 1000, 120: 100}  # a tachometer whose numerals end below a key has this multiplier
 
 
@@ -141,8 +142,11 @@ def _merit(named: NamedScale, seen: _Seen, wanted: Wanted) -> float:
 def _multiplier(named: NamedScale, texts: Sequence[Text]) -> tuple[float, float]:
     """Return what a scale's numerals must be multiplied by, and how sure that is."""
     printed = [pair for text in texts for pair in multipliers_printed(text.spellings).items()]
-    factor, chance = max(printed, key=lambda pair: pair[1], default=(1.0, 0.0))
     is_rpm = named.unit is not None and named.unit.dimension == "rotation"
+    if is_rpm:
+        # A multiplier is easily misread by a zero, and then no engine runs at the speeds that it gives.
+        printed = [pair for pair in printed if _TOP_RPM[0] <= pair[0] * named.scale.high <= _TOP_RPM[1]]
+    factor, chance = max(printed, key=lambda pair: pair[1], default=(1.0, 0.0))
     if chance > 0.5 and (is_rpm or not named.unit or named.scale.high < 100):
         return factor, chance
     if is_rpm:

@@ -16,6 +16,7 @@ _LOWEST = 0.016  # above the face
 _SPACING = 0.016  # between stacked pointers
 _IN_A_TUBE = 0.007  # so low that a level is where it seems to be, from any side
 _SOUTH_LENGTH = 0.84  # of the north end's, which tells the ends apart where colour does not
+_DARK_GROUND = 0.1
 _STRAIGHT_SHAPES = {"column": {"column": 1.0}, "float": {"plumb_bob": 1.0}, "slider": {"edgewise": 1.0}}
 _COLUMN_MATERIALS = {"red_lacquer": 1.0}
 # These are in the radii of a small dial.
@@ -44,7 +45,11 @@ class IndicatorSampler:
         plain = sample_material(self.pointers.palette.pointers, self.pointers.sections, stream)
         if plain.color[0] > 2 * plain.color[1]:
             plain = Material(self.pointers.face.ink)
-        return [replace(needle, role="south", length=round(_SOUTH_LENGTH * needle.length, 4), material=plain), needle]
+        # On a dark card, many makers give the north end pale, luminous paint, and leave the red to the south end.
+        is_north_pale = max(self.pointers.face.ground) < _DARK_GROUND and stream.chance(0.5)
+        north, south = (plain, needle.material) if is_north_pale else (needle.material, plain)
+        south_end = replace(needle, role="south", length=round(_SOUTH_LENGTH * needle.length, 4), material=south)
+        return [south_end, replace(needle, material=north)]
 
     @property
     def _thinnest(self) -> float:

@@ -10,13 +10,14 @@ from dialforge.common.streams import Stream
 from dialforge.config.catalog.family_models import Decor
 from dialforge.sampling.style.decor_tools import BRASS, blend, centre_radius
 from dialforge.sampling.style.gauge_decor import GaugeDecor
-from dialforge.spec.face import Face, OrnamentShape, Wear
+from dialforge.spec.face import Face, Font, OrnamentShape, Wear
 from dialforge.spec.material import Material, Pattern
 from dialforge.spec.style import Liquid
 
 _GRAINS: tuple[Pattern, ...] = ("wood", "marble", "concrete", "blotches", "worn")
 _BORDERS: tuple[OrnamentShape, ...] = ("beads", "blocks", "zigzag", "scrolls")
 _TRACERY: tuple[OrnamentShape, ...] = ("spokes", "petals", "star", "lattice", "scrolls")
+_FIGURES: tuple[OrnamentShape, ...] = ("daubs", "daubs", "disc", "beads", "zigzag", "panel", "gear", *_TRACERY)
 _PICTURE_PAINTS = (
     (0.45, 0.1, 0.08),
     (0.12, 0.28, 0.1),
@@ -62,6 +63,7 @@ class DecorSampler(GaugeDecor):
             "grain": self._add_grain,
             "centre": self._add_centre,
             "picture": self._add_picture,
+            "mural": self._add_mural,
             "spandrels": self._add_spandrels,
             "chapter": self._add_chapter_ring,
             "rings": self._add_rings,
@@ -82,6 +84,7 @@ class DecorSampler(GaugeDecor):
             "stop_pin": self._add_stop_pin,
             "emblem": self._add_emblem,
             "lettering": self._add_lettering,
+            "motto": self._add_motto,
             "small_print": self._add_small_print,
             "words": self._add_words,
             "odometer": self._add_odometer,
@@ -112,6 +115,27 @@ class DecorSampler(GaugeDecor):
         for _ in range(2 + self.stream.below(3)):
             color = blend(face.ground, self.stream.pick(_PICTURE_PAINTS), self.stream.uniform(0.3, 0.85))
             face = self._add_ornament(face, "daubs", color, 0, radius, count=4 + self.stream.below(24))
+        return face
+
+    def _add_mural(self, face: Face) -> Face:
+        """Scatter bold figures over the face, with edges and lines that could be taken for pointers."""
+        stream = self.stream
+        paints = (*_PICTURE_PAINTS, *self._palette.accents, face.ink)
+        for _ in range(3 + stream.below(9)):
+            color = blend(face.ground, stream.pick(paints), stream.uniform(0.25, 0.9))
+            shape = stream.pick(_FIGURES)
+            outer = stream.uniform(0.1, 0.45)
+            face = self._add_ornament(
+                face,
+                shape,
+                color,
+                outer * stream.uniform(0.1, 0.7),
+                outer,
+                line=stream.uniform(0.008, 0.03) if shape in _TRACERY or stream.chance(0.3) else 0,
+                at=(stream.uniform(-0.5, 0.5), stream.uniform(-0.5, 0.5)),
+                count=3 + stream.below(9),
+                turn_deg=stream.uniform(0, 360),
+            )
         return face
 
     def _add_spandrels(self, face: Face) -> Face:
@@ -235,6 +259,27 @@ class DecorSampler(GaugeDecor):
                 name = name.upper()
             legend = self.faces.text.legend(name, face, y, height=self.stream.uniform(0.07, 0.14))
             legends.append(replace(legend, is_curved=is_curved, widest=round(max(0.6, 1.5 * centre), 4)))
+        return replace(face, legends=tuple(legends))
+
+    def _add_motto(self, face: Face) -> Face:
+        """Fill the middle with two to four lines of large letters, which run under the pointers."""
+        stream = self.stream
+        centre = centre_radius(face)
+        count = 2 + stream.below(3)
+        pitch = 1.5 * centre / count
+        scripts = [
+            Font(font.package, font.weights[0]) for font in self.faces.sections.fonts.values() if font.decorative
+        ]
+        script = stream.pick(scripts) if scripts and stream.chance(0.45) else None
+        turn_deg = stream.pick((0.0, 0.0, stream.uniform(-20, 5)))
+        legends = [legend for legend in face.legends if legend.is_unit]
+        for place in range(count):
+            y = pitch * (place - (count - 1) / 2)
+            name = self.faces.text.invented_name()
+            legend = self.faces.text.legend(name, face, y, height=round(pitch * stream.uniform(0.4, 0.75), 4))
+            if script:
+                legend = replace(legend, text=name.title(), font=self.faces.text.font_for(name.title(), script))
+            legends.append(replace(legend, widest=round(1.9 * math.sqrt(centre**2 - y**2), 4), turn_deg=turn_deg))
         return replace(face, legends=tuple(legends))
 
     def _add_small_print(self, face: Face) -> Face:

@@ -101,18 +101,29 @@ class GaugeDecor(DecorTools):
         stream = self.stream
         outer = centre_radius(face) - stream.uniform(0.02, 0.08)
         inner = outer * stream.uniform(0.3, 0.62)
-        span_deg = round(stream.uniform(200, 280))
+        span_deg = round(stream.uniform(220, 300))
         face = self._add_ornament(face, "sector", _INSIDE_THE_CASE, inner, outer, count=span_deg)
-        # The contacts and their arms catch a little light.
-        for _ in range(2 + stream.below(4)):
-            color = shade(stream.pick((BRASS, _STEEL)), stream.uniform(0.25, 0.9))
-            near = stream.uniform(inner, (inner + outer) / 2)
-            turn_deg = stream.uniform(-0.4, 0.4) * span_deg
-            far = stream.uniform(near + 0.02, outer)
-            face = self._add_ornament(face, "sector", color, near, far, count=4 + stream.below(22), turn_deg=turn_deg)
+        for _ in range(3 + stream.below(8)):
+            face = self._add_contact(face, inner, outer, stream.uniform(-0.42, 0.42) * span_deg)
         # Nothing is printed on a hole, and the unit goes between its ends.
         units = (replace(legend, y=-0.36) for legend in face.legends if legend.is_unit)
         return replace(face, legends=(*units, *(one for one in face.legends if one.y < -outer and not one.is_unit)))
+
+    def _add_contact(self, face: Face, inner: float, outer: float, angle_deg: float) -> Face:
+        """Add one of the parts that catch the light behind a cut-away face: a contact, its arm or a screw."""
+        stream = self.stream
+        color = shade(stream.pick((BRASS, _STEEL, _STEEL, _WARM)), stream.uniform(0.15, 1.3))
+        near = stream.uniform(inner, (inner + outer) / 2)
+        far = stream.uniform(near + 0.02, outer)
+        part = stream.pick(("contact", "arm", "screw"))
+        if part == "contact":
+            return self._add_ornament(face, "sector", color, near, far, count=4 + stream.below(22), turn_deg=angle_deg)
+        if part == "arm":
+            return self._add_ornament(face, "sector", color, inner, far, count=3 + stream.below(5), turn_deg=angle_deg)
+        middle, angle = (near + far) / 2, math.radians(angle_deg)
+        radius = stream.uniform(0.015, 0.05)
+        at = (middle * math.sin(angle), middle * math.cos(angle))
+        return self._add_ornament(face, "disc", color, radius * stream.pick((0, 0.5)), radius, at=at)
 
     def _add_movement(self, face: Face) -> Face:
         """Open the middle of the face, to show the capsule, the wheels and the levers of an aneroid."""

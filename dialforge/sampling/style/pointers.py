@@ -57,7 +57,7 @@ class PointerSampler:
         )
         minute = self.pointer(
             "minute",
-            self.sections.pointers[shape].minute or shape,
+            self._minute_shape(shape),
             material,
             length=length,
             tail=tail,
@@ -104,6 +104,11 @@ class PointerSampler:
         """The radius that the longest hand could have."""
         numerals = self.face.numerals
         return self.face.radius + numerals.height if numerals.outside else self.face.radius
+
+    def _minute_shape(self, hour_shape: str) -> str:
+        if self.model.mismatched and self.extras.chance(self.model.mismatched):
+            return self.extras.weighted(self.model.shapes)
+        return self.sections.pointers[hour_shape].minute or hour_shape
 
     def _hour_hand_height(self) -> float:
         """Sample the lowest hand's height, leaving room under the glass for two more hands and the hub."""

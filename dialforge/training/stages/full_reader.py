@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import model_validator
 
 from dialforge.common.errors import InputError
+from dialforge.common.packages import require_extra
 from dialforge.dataset.schema import Row
 from dialforge.training.data.full_reader.labels import COLUMNS
 from dialforge.training.data.training_sets import TrainingSet
@@ -40,6 +41,7 @@ class NetworkStage(ModelStage):
 
     def __init__(self, name: str, run_settings: TrainingSettings) -> None:
         super().__init__(name, run_settings)
+        require_extra("train", "onnx", "onnxscript")
         if run_settings.held_out.validation_rows or run_settings.held_out.probe_rows:
             raise InputError(
                 "The full reader keeps its last checkpoints, and has no features to probe. "
@@ -85,7 +87,8 @@ class TextStage(NetworkStage):
     """Teaches what numerals, legends and drums say."""
 
     make_example = f"{_EXAMPLES}.text_examples:text_example"
-    row_requirement = "it needs gauges with a reading"
+    row_requirement = "it needs gauges with labelled numerals, which a face from a photograph lacks. Try --stages 1,2"
 
     def can_use(self, row: Row) -> bool:
-        return bool(row["status"] == "ok" and row["scale_min"] is not None)
+        has_texts = any(instrument["texts"] for instrument in row["objects"] or ())
+        return bool(row["status"] == "ok" and row["scale_min"] is not None and has_texts)

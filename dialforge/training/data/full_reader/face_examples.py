@@ -23,13 +23,20 @@ from dialforge.reader.networks.views import (
     view_onto,
 )
 from dialforge.training.data.full_reader import heat, labels
-from dialforge.training.data.full_reader.variation import cover_middle, scribble_words, varied
+from dialforge.training.data.full_reader.variation import (
+    add_reflections,
+    cover_middle,
+    draw_stray_lines,
+    scribble_words,
+    varied,
+)
 
 _CELLS = FACE_SIDE // outputs.FACE_STRIDE
 _SHIFT_CELLS = FACE_SIDE // 16
 _READ_POINTERS = outputs.POINTERS[:3]
 _DEVIATION = 0.85  # of a bell of heat, in cells
 _SMALL_DIAL = 0.5  # a dial with less of the straight view's reach than this is also looked at from close by
+_SHARE_OF_CLOCKS_ON_THEIR_SIDES = 0.1
 _LEAST_VISIBLE = 0.4  # of a text's ink
 
 
@@ -45,16 +52,22 @@ def face_example(row: Row, rng: Generator) -> dict[str, Any]:
 
     kind = labels.kind_of(asked)
     straight = labels.straight_view(row, asked)
+    if kind == "clock" and rng.random() < _SHARE_OF_CLOCKS_ON_THEIR_SIDES:
+        # The view is straightened to the nearest quarter turn, and the map `low_end` tells where twelve is.
+        quarter_turns_deg = rng.choice([-90, 90, 180], p=[0.4, 0.4, 0.2])
+    else:
+        quarter_turns_deg = 0
+    straight = straight @ square_view((0, 0), 1, quarter_turns_deg)
     small_dials = _small_dials(asked, straight)
     if small_dials and rng.random() < 0.35:
         centre, radius = small_dials[rng.integers(len(small_dials))]
         close = square_view(centre, 1.9 * radius * math.exp(rng.normal(0, 0.2)), _turn_deg(kind, rng))
         return _example(picture, straight @ close @ _disturbance(0.06, rng), instruments, kind, None, rng)
     if rng.random() < 0.35:
-        view = _first_look(row, asked, _turn_deg(kind, rng), rng)
+        view = _first_look(row, asked, quarter_turns_deg + _turn_deg(kind, rng), rng)
     else:
         # Numerals are looked for in a larger copy of the face, of which this may be a part.
-        zoom = rng.uniform(0.6, 0.85) if kind != "clock" and rng.random() < 0.25 else math.exp(rng.normal(0, 0.08))
+        zoom = rng.uniform(0.5, 0.85) if kind != "clock" and rng.random() < 0.25 else math.exp(rng.normal(0, 0.08))
         centre = rng.normal(0, 0.04 + 0.6 * max(0, 0.9 - zoom), 2)
         view = straight @ square_view(centre, FACE_REACH * zoom, _turn_deg(kind, rng)) @ _disturbance(0.06, rng)
     return _example(picture, view, instruments, kind, straight @ square_view((0, 0), FACE_REACH), rng)
@@ -64,7 +77,7 @@ def _turn_deg(kind: str, rng: Generator) -> float:
     """Return how far to turn a view. Only print can tell which way up a clock is, so clocks are turned less."""
     is_far = rng.random() < 0.12
     if kind == "clock":
-        return rng.normal(0, 35 if is_far else 5)
+        return rng.normal(0, 25 if is_far else 5)
     return rng.uniform(-180, 180) if is_far or kind == "compass" else rng.normal(0, 12)
 
 
@@ -79,7 +92,14 @@ def _first_look(row: Row, instrument: Row, turn_deg: float, rng: Generator) -> A
     reach = FACE_REACH * (high - low).max() / 2 * math.exp(rng.normal(0.08, 0.18))
     centre = (low + high) / 2 + reach * rng.normal(0, 0.08, 2)
     view: Array = labels.unmirrored(row, centre) @ square_view(centre, reach, turn_deg) @ _disturbance(0.12, rng)
-    return view
+    return view @ _slant(rng) if rng.random() < 0.25 else view
+
+
+def _slant(rng: Generator) -> Array:
+    """Return the change of a view that narrows a face, as if it were seen from further to one side."""
+    turn = square_view((0, 0), 1, rng.uniform(0, 180))
+    slant: Array = turn @ np.diag([rng.uniform(1.1, 1.6), 1, 1]) @ turn.T
+    return slant
 
 
 def _empty_view(picture: Pyramid, instruments: list[Row], rng: Generator) -> Array | None:
@@ -119,6 +139,10 @@ def _example(
         maps.erase_texts_near_pivot()
     if rng.random() < 0.25:
         scribble_words(pixels, rng)
+    if rng.random() < (0.08 if kind == "clock" else 0.2):
+        draw_stray_lines(pixels, rng)
+    if rng.random() < 0.2:
+        add_reflections(pixels, rng)
     pixels = varied(pixels, rng, keeps_colours=kind == "compass")
     seen_at = project(view, cell_centres(_CELLS))
     is_shown = ((seen_at > 0) & (seen_at < picture.size)).all(axis=-1)
@@ -128,9 +152,12 @@ def _example(
     maps.heat[[name != "pivot" for name in outputs.HEAT_MAPS]] *= is_shown
     maps.value_weights[1:] *= is_shown
     shifts, shift_weights = _shifts(view, straightened, is_upright=kind == "clock")
+    # The print on a face from a photograph has no labels, and must not be taught as blank.
+    has_texts = all(instrument["texts"] is not None for instrument in instruments)
     return {
         "pictures": pixels,
         "heat": maps.heat,
+        "is_labelled": np.array([has_texts or name not in outputs.TEXTS for name in outputs.HEAT_MAPS]),
         "values": maps.values,
         "value_weights": maps.value_weights,
         "ray_dial": maps.ray_dial,

@@ -38,12 +38,38 @@ def scribble_words(pixels: Array, rng: Generator) -> None:
         cv2.putText(pixels, word, place, int(rng.integers(0, 8)), rng.uniform(0.2, 0.42), ink, 1, cv2.LINE_AA)
 
 
+def draw_stray_lines(pixels: Array, rng: Generator) -> None:
+    """Draw lines right across a picture, like a liquid's level, a wire or a crack. None of them is a pointer."""
+    side = len(pixels)
+    lined = pixels.copy()
+    for _ in range(rng.integers(1, 3)):
+        middle = side * rng.uniform(0.2, 0.8, 2)
+        way = directions(rng.normal(90, 6) if rng.random() < 0.6 else rng.uniform(0, 180))
+        start, end = np.rint(middle + np.outer(side * rng.uniform(0.3, 0.8, 2) * (-1, 1), way)).astype(int).tolist()
+        cv2.line(lined, start, end, [rng.choice([15.0, 60.0, 240.0])] * 3, int(rng.integers(1, 3)), cv2.LINE_AA)
+    opacity = rng.uniform(0.35, 0.9)
+    cv2.addWeighted(lined, opacity, pixels, 1 - opacity, 0, dst=pixels)
+
+
+def add_reflections(pixels: Array, rng: Generator) -> None:
+    """Lay faint shapes with sharp edges over a picture, as the glass of a real instrument mirrors its surroundings."""
+    side = len(pixels)
+    mirrored = pixels.copy()
+    for _ in range(rng.integers(2, 9)):
+        spread = side * rng.uniform(0.03, 0.2, 2)
+        corners = side * rng.uniform(0.1, 0.9, 2) + spread * rng.normal(0, 1, (rng.integers(3, 7), 2))
+        colour = (rng.uniform(0, 255) + rng.normal(0, 25, 3)).tolist()
+        cv2.fillPoly(mirrored, [corners.astype(np.int32)], colour, cv2.LINE_AA)
+    opacity = rng.uniform(0.15, 0.5)
+    cv2.addWeighted(mirrored, opacity, pixels, 1 - opacity, 0, dst=pixels)
+
+
 def cover_middle(pixels: Array, centre: Array, radius: float, rng: Generator) -> None:
     """Hide much of a dial's middle under a horseshoe or a sticker. The end of its needle still tells the value."""
     middle = np.rint(centre).astype(int).tolist()
     dark = rng.uniform(5, 60) + rng.uniform(-5, 5, 3)
     outer = round(radius * rng.uniform(0.35, 0.7))
-    if rng.random() < 0.7:
+    if rng.random() < 0.55:
         # A horseshoe is a hole in the face, around a tongue that has the face's colour.
         ring = np.rint(centre + outer * directions(np.arange(0, 360, 15.0))).astype(int).clip(0, len(pixels) - 1)
         ground = np.percentile(pixels[ring[:, 1], ring[:, 0]], 70, axis=0).tolist()
@@ -58,14 +84,18 @@ def cover_middle(pixels: Array, centre: Array, radius: float, rng: Generator) ->
         cv2.circle(pixels, middle, round(outer * rng.uniform(0.3, 0.8)), ground, cv2.FILLED, cv2.LINE_AA)
         if rng.random() < 0.6:
             return
+    _add_sticker(pixels, centre, radius, dark.tolist(), rng)
+
+
+def _add_sticker(pixels: Array, centre: Array, radius: float, ink: list[float], rng: Generator) -> None:
     reach = radius * rng.uniform((0.3, 0.15), (0.55, 0.3))
     place = centre + radius * rng.uniform((-0.05, -0.1), (0.05, 0.4))
     low, high = np.rint([place - reach, place + reach]).astype(int).tolist()
     cv2.rectangle(pixels, low, high, (225, 215, rng.choice([30.0, 215.0])), cv2.FILLED)
-    cv2.rectangle(pixels, low, high, dark.tolist(), 1)
+    cv2.rectangle(pixels, low, high, ink, 1)
     for line in range(low[1] + 11, high[1], 13):
         word = "".join(rng.choice([*_LETTERS, *"0.45"], max(1, (high[0] - low[0]) // 8)))
-        cv2.putText(pixels, word, (low[0] + 2, line), cv2.FONT_HERSHEY_SIMPLEX, 0.36, dark.tolist(), 1, cv2.LINE_AA)
+        cv2.putText(pixels, word, (low[0] + 2, line), cv2.FONT_HERSHEY_SIMPLEX, 0.36, ink, 1, cv2.LINE_AA)
 
 
 def _recoloured(pixels: Array, rng: Generator, keeps_colours: bool) -> Array:
