@@ -79,6 +79,10 @@ def read(
         raise InputError(f"--all and --write-profile need a full reader, and --model {model} is none. Leave it out.")
     if write_profile and (has_many or profile):
         raise InputError("--write-profile takes one photograph, and no --profile.")
+    if draw and draw.resolve() in (image.resolve() for image in images):
+        raise InputError(
+            f"--draw {draw} is a folder that is read, so its drawings would be read next time. Name another."
+        )
     if write_profile:
         writing.check_can_write(write_profile)
     earlier = logged_readings(csv) if csv else ()
@@ -91,19 +95,20 @@ def read(
         for capture in captures_in(images, every, skipped_folder=draw):
             count += 1
             results = reader.read_capture(capture, request)
+            if write_profile and capture.picture:
+                results = writing.write_profile(write_profile, capture.picture, results)
+                typer.echo(f"Wrote {write_profile} and {writing.picture_beside(write_profile)}.", err=True)
+            if (first := results[0].reading).status == "error":
+                failed.append(f"{first.where}: {first.detail}")
             for reading, _ in results:
                 if save:
                     save(reading)
-                if reading.status == "error":
-                    failed.append(f"{reading.where}: {reading.detail}")
                 if as_json or reading.status != "error":
                     print(json.dumps(reading._asdict()) if as_json else _line_of(reading, has_many), flush=True)
             if drawings:
                 drawings.save(capture, results)
-            if write_profile and capture.picture:
-                writing.write_profile(write_profile, capture.picture, results)
     if failed:
-        raise InputError("\n  ".join([f"{len(failed):,} of {count:,} images could not be opened.", *failed]))
+        raise InputError("\n  ".join([f"{len(failed):,} of {count:,} images could not be opened or used.", *failed]))
 
 
 def _line_of(reading: "PhotoReading", with_file: bool) -> str:

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from dialforge.common import pictures
 from dialforge.common.errors import BadItem, InputError
-from dialforge.reader.captures import EVERY_S, Capture, capture_of_file, captures_in
+from dialforge.reader.captures import EVERY_S, Capture, capture_of_file, captures_in, time_taken
 from dialforge.reader.full_reader import FullReader
 from dialforge.reader.networks.weights import find_full_reader
 from dialforge.reader.reading import PhotoReading, Result
@@ -108,4 +108,8 @@ def _capture_of(image: object) -> Capture:
         raise InputError(f"A picture is a path, bytes, a Pillow image or an array, not {type(image).__name__}.")
     if not all(image.size):
         return Capture(_IN_MEMORY, None, "the picture has no pixels")
-    return Capture(_IN_MEMORY, pictures.in_rgb(ImageOps.exif_transpose(image)))
+    try:
+        return Capture(_IN_MEMORY, pictures.in_rgb(ImageOps.exif_transpose(image)), taken=time_taken(image))
+    except OSError as fault:
+        # Pillow decodes a file only now.
+        return Capture(_IN_MEMORY, None, f"the picture is damaged: {fault}")

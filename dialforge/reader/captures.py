@@ -2,6 +2,8 @@
 
 import io
 import math
+import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -16,6 +18,8 @@ from dialforge.reader import video
 from dialforge.reader.reading import PhotoReading
 
 EVERY_S = 1.0
+REFERENCE_ENDING = ".reference.jpg"  # of the picture that is kept beside a profile
+_SUFFIXES = (*pictures.SUFFIXES, "jfif", *video.SUFFIXES)
 
 
 class Capture(NamedTuple):
@@ -43,58 +47,73 @@ def captures_in(
     if not 0 <= every_s < math.inf:
         raise InputError("--every must be a number of seconds.")
     for path in paths:
-        files = _files_in(path) if path.is_dir() else [path]
-        if skipped_folder and path.resolve() in skipped_folder.resolve().parents:
-            files = [file for file in files if not file.resolve().is_relative_to(skipped_folder.resolve())]
-        if not files:
-            yield Capture(path, None, "the folder holds no photograph or video")
-        for file in files:
-            try:
-                yield from _captures_of(file, every_s)
-            except BadItem as problem:
-                yield Capture(file, None, str(problem))
+        if _is_folder(path):
+            yield from _captures_in_folder(path, every_s, skipped_folder)
+        else:
+            yield from _captures_of(path, every_s)
 
 
 def is_one_picture(path: Path) -> bool:
     """Return whether a path is neither a folder nor a video."""
-    return not path.is_dir() and _suffix_of(path) not in video.SUFFIXES
+    return not _is_folder(path) and _suffix_of(path) not in video.SUFFIXES
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  Path.is_dir would raise within a folder that is locked
 
 
 def _suffix_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def _files_in(folder: Path) -> list[Path]:
-    """Return the photographs and videos of a folder and its subfolders by name, without hidden ones."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if _suffix_of(path) in (*pictures.SUFFIXES, *video.SUFFIXES)
-        and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+def _captures_in_folder(folder: Path, every_s: float, skipped_folder: Path | None) -> Iterator[Capture]:
+    """Yield the pictures of a folder and its subfolders by name. Hidden files and profiles' pictures are left out."""
+    files: list[Path] = []
+    faults: list[OSError] = []
+    skipped = skipped_folder and skipped_folder.resolve()
+    for parent, subfolders, names in os.walk(folder, onerror=faults.append):
+        subfolders[:] = [one for one in subfolders if one[0] != "." and Path(parent, one).resolve() != skipped]
+        files += [Path(parent, name) for name in names if name[0] != "." and not name.endswith(REFERENCE_ENDING)]
+    files = [file for file in files if _suffix_of(file) in _SUFFIXES]
+    for fault in faults:
+        yield Capture(Path(fault.filename), None, f"the folder cannot be read: {fault.strerror}")
+    if not (files or faults):
+        yield Capture(folder, None, "the folder holds no photograph or video")
+    for file in sorted(files, key=_in_counting_order):
+        yield from _captures_of(file, every_s)
+
+
+def _in_counting_order(path: Path) -> list[list[str | int]]:
+    """Return a key that puts 2.jpg before 10.jpg."""
+    split = (re.split("([0-9]+)", part) for part in path.parts)
+    return [[int(piece) if place % 2 else piece for place, piece in enumerate(pieces)] for pieces in split]
 
 
 def _captures_of(file: Path, every_s: float) -> Iterator[Capture]:
-    if not file.exists():
-        raise BadItem("there is no such file")
-    if _suffix_of(file) in video.SUFFIXES and file.is_file():
-        for frame in video.frames_of(file, every_s):
-            yield Capture(file, frame.picture, frame.problem, frame.time_s)
-    else:
-        yield capture_of_file(file, pictures.read_photo(file))
+    try:
+        if not file.exists():
+            raise BadItem("there is no such file")
+        if _suffix_of(file) in video.SUFFIXES and file.is_file():
+            for frame in video.frames_of(file, every_s):
+                yield Capture(file, frame.picture, frame.problem, frame.time_s)
+        else:
+            yield capture_of_file(file, pictures.read_photo(file))
+    except BadItem as problem:
+        yield Capture(file, None, str(problem))
+    except OSError as fault:
+        yield Capture(file, None, f"it cannot be read: {fault.strerror}")
 
 
 def capture_of_file(path: Path, content: bytes) -> Capture:
     """Decode a photograph, or raise `BadItem`."""
-    return Capture(path, pictures.decode(content).image, taken=_time_taken(content))
+    return Capture(path, pictures.decode(content).image, taken=time_taken(Image.open(io.BytesIO(content))))
 
 
-def _time_taken(content: bytes) -> datetime | None:
+def time_taken(photograph: Image.Image) -> datetime | None:
     """Return when a photograph's EXIF says that it was taken, with its time zone if it has one."""
     # A camera whose clock was never set writes zeros or blanks.
     with suppress(KeyError, ValueError, TypeError, OSError, SyntaxError):
-        tags = Image.open(io.BytesIO(content)).getexif().get_ifd(ExifTags.IFD.Exif)
+        tags = photograph.getexif().get_ifd(ExifTags.IFD.Exif)
         taken = datetime.strptime(tags[ExifTags.Base.DateTimeOriginal].strip("\0 "), "%Y:%m:%d %H:%M:%S")
         with suppress(KeyError, ValueError):
             taken = taken.replace(tzinfo=datetime.strptime(tags[ExifTags.Base.OffsetTimeOriginal], "%z").tzinfo)

@@ -1,5 +1,6 @@
 """Draw what was found and read onto a copy of its picture."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,6 +31,8 @@ class DrawingFolder:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"--draw {folder} cannot be made: {error.strerror}.") from None
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"--draw {folder} cannot be written to.")
         self.folder = folder
 
     def save(self, capture: Capture, results: Sequence[Result]) -> None:
@@ -82,7 +85,7 @@ def _draw_indication(pen: ImageDraw.ImageDraw, one: Indication, zoom: float, lin
         pen.circle((x, y), (1.5 if has_room else 0.8) * line, _MARK)
         if has_values and has_room and not one.turn:
             text = format_number(float(f"{value:.4g}"))
-            pen.text((x, y - 2 * line), text, _MARK, _font(7 * line), "md", stroke_width=line, stroke_fill="white")
+            pen.text((x, y - 3 * line), text, _MARK, _font(9 * line), "md", stroke_width=line, stroke_fill="white")
     for tip in one.tips:
         if one.centre is not None:
             pen.line([*(zoom * one.centre).tolist(), *(zoom * tip).tolist()], _POINTER, line)

@@ -53,6 +53,7 @@ class Finding:
     high: float | None = None
     resolution: float | None = None  # the step that its value is written to. None: about a thousandth of its range
     indications: tuple[Indication, ...] = ()
+    caveat: str | None = None  # what has been assumed to get its value
 
     def in_unit(self, unit: Unit) -> "Finding":
         """Return it in a unit of the same dimension. If it has no unit, it is taken to be in that one."""

@@ -16,7 +16,7 @@ class PhotoReading(NamedTuple):
     answer: str | None = None
     unit: str | None = None
     confidence: float | None = None
-    detail: str | None = None  # why there is no value
+    detail: str | None = None  # why there is no value, or what was assumed to get it
     instrument: str | None = None
     box: Box | None = None
     scale_min: float | None = None

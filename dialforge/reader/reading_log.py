@@ -12,7 +12,7 @@ from dialforge.common.errors import InputError
 from dialforge.instruments.clock import parse_time
 from dialforge.reader.reading import PhotoReading
 
-COLUMNS = ("time", "name", "value", "unit", "status", "confidence", "image")
+COLUMNS = ("time", "name", "value", "unit", "status", "confidence", "image", "box", "detail")
 _HEADING = ",".join(COLUMNS)
 _LATEST_BYTES = 200_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -44,10 +44,18 @@ def logged_readings(path: Path) -> Iterator[PhotoReading]:
         lines = file.read().decode(errors="replace").splitlines()[1:]
     for cells in csv.reader(lines):
         with suppress(ValueError):
-            time, name, answer, unit, status, _, image = cells[: len(COLUMNS)]
+            time, name, answer, unit, status, _, image, *_ = cells
             value = (parse_time(answer) if ":" in answer else float(answer)) if status == "ok" else None
-            taken = datetime.fromisoformat(time).isoformat() if ":" in time else None
-            yield PhotoReading(image, status, value, answer, unit, taken=taken, name=_as_written(name))
+            yield PhotoReading(
+                image, status, value, answer, _as_written(unit), taken=_iso(time), name=_as_written(name)
+            )
+
+
+def _iso(time: str) -> str | None:
+    """Return a logged date and time in ISO 8601, or None if a spreadsheet has put it in some country's order."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(time).isoformat() if ":" in time else None
+    return None
 
 
 def _beginning_for(path: Path) -> str:
@@ -60,7 +68,8 @@ def _beginning_for(path: Path) -> str:
         # The user may have added columns of their own after ours.
         if not (heading + b",").startswith(f"{_HEADING},".encode()):
             raise InputError(
-                f"--csv {path} does not begin with the line {_HEADING}. Nothing was changed. Name another file."
+                f"--csv {path} does not begin with the line {_HEADING}. Nothing was changed. "
+                "If it is such a log, save it again as UTF-8 with commas. Otherwise name another file."
             )
         file.seek(-1, SEEK_END)
         return "" if file.read() == b"\n" else "\r\n"
@@ -70,7 +79,9 @@ def _cells_of(reading: PhotoReading) -> list[object]:
     """Return a reading's row. A time is written with a space before the hours, which spreadsheets understand."""
     time = reading.taken.replace("T", " ") if reading.taken else reading.time_s
     name, unit, image = map(_as_text, (reading.name or Path(reading.image).name, reading.unit or "", reading.image))
-    return [time, name, reading.answer, unit, reading.status, reading.confidence, image]
+    box = " ".join(f"{max(0, corner):.0f}" for corner in reading.box or ())
+    detail = _as_text(" ".join((reading.detail or "").split()))
+    return [time, name, reading.answer, unit, reading.status, reading.confidence, image, box, detail]
 
 
 def _as_text(text: str) -> str:

@@ -90,6 +90,10 @@ def _read(instrument: Instrument, networks: Networks, picture: Pyramid, wanted: 
     for finding in kind.read(Face(networks, picture, instrument.view, kind.sides), wanted):
         finding = replace(finding, confidence=finding.confidence * instrument.presence)
         if wanted.unit and (not finding.unit or finding.unit.dimension == wanted.unit.dimension):
+            if not finding.has_evident_unit and wanted.low is None:
+                finding = replace(
+                    finding, caveat=f"no unit can be read on it, so it is taken to be in {wanted.unit.name}"
+                )
             finding = finding.in_unit(wanted.unit)
         findings.append(finding)
     return findings

@@ -34,8 +34,9 @@ def judged(finding: Finding, capture: Capture, box: Array, min_confidence: float
     answer = clock.format_time(value) if is_time else format_number(value)
     reading = reading._replace(confidence=round(float(finding.confidence), 4))
     if finding.confidence < (LEAST_CONFIDENCE if min_confidence is None else min_confidence):
-        return Result(reading._replace(detail=f"it may read {answer}, but that is below --min-confidence"), finding)
-    return Result(reading._replace(status="ok", value=value, answer=answer), finding)
+        reasons = (f"it may read {answer}, but that is below --min-confidence", finding.caveat)
+        return Result(reading._replace(detail="; ".join(filter(None, reasons))), finding)
+    return Result(reading._replace(status="ok", value=value, answer=answer, detail=finding.caveat), finding)
 
 
 def rejected(reading: PhotoReading, reason: str) -> PhotoReading:

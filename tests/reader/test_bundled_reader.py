@@ -1,4 +1,6 @@
+import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -28,6 +30,14 @@ def test_a_unit_chooses_a_scale_or_converts(reader, pictures):
     assert (converted.value, converted.scale_max) == pytest.approx((93.4, 130.5), abs=2)
     (refused,) = reader.read(pictures / "process.jpg", unit="V")
     assert (refused.status, refused.detail) == ("unreadable", "it shows MPa, which cannot be given in V")
+
+
+def test_a_unit_that_is_only_assumed_is_said_to_be(reader, pictures):
+    assert reader.read(pictures / "process.jpg", unit="bar")[0].detail is None
+    without_unit = Image.open(pictures / "process.jpg")
+    without_unit.paste((200, 195, 182), (198, 260, 254, 288))
+    (reading,) = reader.read(without_unit, unit="bar")
+    assert reading.status == "ok" and "taken to be in bar" in reading.detail
 
 
 def test_a_range_only_labels_the_ends(reader, pictures):
@@ -60,6 +70,7 @@ def test_what_python_may_give(reader, pictures):
     given = (path, str(path), path.read_bytes(), Image.open(path), np.asarray(Image.open(path).convert("RGBA")))
     assert len({reader.read(one)[0].value for one in given}) == 1
     assert reader.read(b"no picture")[0].status == reader.read(pictures / "none.jpg")[0].status == "error"
+    assert reader.read(Image.open(io.BytesIO(path.read_bytes()[:3000])))[0].status == "error"
     with pytest.raises(InputError, match="uint8"):
         reader.read(np.zeros((9, 9, 3)))
     with pytest.raises(InputError, match="no instrument 'sundial'"):
@@ -95,7 +106,7 @@ def test_reading_needs_only_the_light_install_and_sends_nothing(pictures, tmp_pa
     ]
     environment = {"HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
     result = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, env=environment)
-    assert (result.stdout, result.stderr) == ("02:21\n", "")
+    assert result.stdout == "clock_1: 02:21\n" and re.fullmatch(r"Wrote \S+ and \S+\n", result.stderr)
     # ONNX Runtime's telemetry would have left an identifier and a queue here.
     assert [path.name for path in tmp_path.iterdir()] == ["drawn"]
 

@@ -30,6 +30,12 @@ def test_a_folder_gives_its_pictures_by_name_and_a_bad_one_does_not_stop_the_res
     assert "not a video" in found["a.mp4"].problem and "no photograph" in found["empty"].problem
 
 
+def test_numbers_in_names_count_and_a_profiles_picture_is_left_out(tmp_path):
+    for name in ("10.jpg", "2.jpg", "site.reference.jpg"):
+        photo(tmp_path / name)
+    assert [one.path.name for one in captures_in([tmp_path])] == ["2.jpg", "10.jpg"]
+
+
 @pytest.mark.parametrize(
     ("written", "offset", "taken"),
     [

@@ -45,6 +45,15 @@ def test_a_gauge_may_fall_but_not_too_quickly():
     assert accepted(readings, GAUGE) == [5, 4.5, 9, 4]
 
 
+def test_a_reading_in_another_unit_is_not_compared():
+    assert accepted([reading(400)], earlier=[reading(500)._replace(unit="gal")]) == [400]
+
+
+def test_a_date_that_a_spreadsheet_has_rewritten_loses_only_the_time(tmp_path):
+    (tmp_path / "log.csv").write_text("time,name\n1/5/2026 10:00,'=water,500,,ok,1,a.jpg,,\n")
+    assert accepted([reading(480, 5)], earlier=logged_readings(tmp_path / "log.csv")) == [None]
+
+
 def test_the_log_of_earlier_runs_counts(tmp_path):
     with reading_log(tmp_path / "log.csv") as save:
         save(reading(500, 0))

@@ -49,6 +49,21 @@ def test_the_command_writes_a_profile_and_logs_by_its_names(panel, tmp_path):
     assert [row.split(",")[1] for row in rows] == ["clock_1", "'=boiler", "gauge_2"]
 
 
+def test_a_camera_that_is_not_where_it_was_is_not_trusted(pictures, tmp_path):
+    dialforge("read", pictures / "process.jpg", "--write-profile", tmp_path / "site.yaml")
+    reader = Reader(profile=tmp_path / "site.yaml")
+    (turned,) = reader.read(Image.open(pictures / "process.jpg").rotate(45, Image.Resampling.BICUBIC))
+    assert turned.status == "unreadable" and "write a new profile" in turned.detail
+    (other,) = reader.read(pictures / "tachometer.jpg", min_confidence=0)
+    assert other.status != "ok" or (other.confidence <= 0.4 and "does not look like" in other.detail)
+    assert [(one.name, one.status) for one in reader.read(b"broken")] == [("gauge_1", "error")]
+
+
+def test_a_box_holds_only_what_its_rule_names(pictures, tmp_path):
+    profile = saved(tmp_path, {"name": "north", "rule": "compass", "box": [20, 20, 420, 430]})
+    assert Reader(profile=profile).read(pictures / "process.jpg")[0].status == "no_dial"
+
+
 def test_a_box_with_a_range_and_an_instrument_that_is_gone(pictures, tmp_path):
     boxed = {"name": "boxed", "box": [20, 20, 420, 430], "min": 0, "max": 100, "unit": "%"}
     reader = Reader(profile=saved(tmp_path, boxed, {"name": "gone", "dials": [ROUND]}))
@@ -69,6 +84,9 @@ def test_a_box_with_a_range_and_an_instrument_that_is_gone(pictures, tmp_path):
         ({"dials": [ROUND], "rule": "register"}, "needs a 'turn'"),
         ({"dials": [ROUND | {"turn": 10}, ROUND | {"turn": 1000}], "rule": "register"}, "not ten times"),
         ({"dials": [ROUND | {"turn": 2}]}, "less than that turn"),
+        ({"dials": [{"marks": [[0, 0, 0], [0, 5, 8], [0, 9, 4]]}]}, "(0, 8, 4) do not lie in the order"),
+        ({"dials": [ROUND | {"marks": [[10, 90, 0], [10, 10, 2], [90, 10, 40], [90, 90, 6]]}]}, "in the order"),
+        ({"dials": [ROUND | {"marks": [[50, 10, 0], [90, 50, 2, 5]]}]}, "a point before any decimals"),
         ({"box": [0, 0, 9, 9], "min": 5}, "below its 'max'"),
     ],
 )

@@ -22,10 +22,10 @@ def logged(path, *readings):
 def test_runs_append_under_one_heading(tmp_path):
     path = tmp_path / "new/log.csv"
     logged(path, GAUGE)
-    assert logged(path, PhotoReading("a.mp4", "unreadable", time_s=0.0)) == [
-        ["time", "name", "value", "unit", "status", "confidence", "image"],
-        ["2025-03-01 14:22:07", "锅炉, 1.jpg", "-0.4", "°C", "ok", "0.9", "site/锅炉, 1.jpg"],
-        ["0.0", "a.mp4", "", "", "unreadable", "", "a.mp4"],
+    assert logged(path, PhotoReading("a.mp4", "unreadable", time_s=0.0, box=(1.2, 2, 30, 40), detail="too dark")) == [
+        ["time", "name", "value", "unit", "status", "confidence", "image", "box", "detail"],
+        ["2025-03-01 14:22:07", "锅炉, 1.jpg", "-0.4", "°C", "ok", "0.9", "site/锅炉, 1.jpg", "", ""],
+        ["0.0", "a.mp4", "", "", "unreadable", "", "a.mp4", "1 2 30 40", "too dark"],
     ]
 
 
@@ -36,7 +36,7 @@ def test_names_stay_text(tmp_path):
 
 def test_a_log_that_was_edited_by_hand_goes_on(tmp_path):
     path = tmp_path / "log.csv"
-    path.write_text("time,name,value,unit,status,confidence,image,note\n,a.jpg,1,bar,ok,1,a.jpg,checked")
+    path.write_text("time,name,value,unit,status,confidence,image,box,detail,note\n,a.jpg,1,bar,ok,1,a.jpg,,,checked")
     assert [row[1] for row in logged(path, GAUGE)] == ["name", "a.jpg", "锅炉, 1.jpg"]
 
 

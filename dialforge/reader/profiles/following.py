@@ -1,6 +1,7 @@
 """Follow a camera that has moved a little since its profile was made, by matching features around the instruments."""
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -29,6 +30,14 @@ def outline_of(instrument: ProfileInstrument) -> Array:
     return np.array([np.min(points, axis=0), np.max(points, axis=0)])
 
 
+class Move(NamedTuple):
+    """How the pixels of a profile's picture lie in a later one."""
+
+    mapping: Array  # a homography
+    is_guess: bool = False  # too little of the profile's picture was recognised, so it is taken not to have moved
+    is_too_far: bool = False
+
+
 class CameraFollower:
     """Says where the pixels of a profile's picture lie in a later one."""
 
@@ -36,7 +45,10 @@ class CameraFollower:
         self._size = np.array(profile.size)
         self._sift = cv2.SIFT.create(_MOST_FEATURES, contrastThreshold=0.02)
         self._known: tuple[Array, Array | None] = np.zeros((0, 2)), None
+        self._has_picture = bool(profile.picture)
         if profile.picture:
+            if not profile.picture.exists():
+                raise InputError(f"The profile's picture {profile.picture} does not exist. Keep it beside the profile.")
             try:
                 pixels = np.asarray(pictures.decode(pictures.read_photo(profile.picture)).image)
             except BadItem as problem:
@@ -47,31 +59,37 @@ class CameraFollower:
                 pixels, [box + _SURROUNDINGS * np.ptp(box, axis=0).max() * np.array([[-1], [1]]) for box in boxes]
             )
 
-    def mapping_to(self, pixels: Array) -> Array:
-        """Return the homography from the profile's pixels to this picture's. If unsure, the camera has not moved."""
+    def move_to(self, pixels: Array) -> Move:
+        """Return how the camera has moved to take this picture, or raise `BadItem` if the picture has another shape."""
         size = np.array(pixels.shape[1::-1])
         if abs(math.log(size[0] / size[1] * self._size[1] / self._size[0])) > 0.02:
             shapes = f"{size[0]} by {size[1]} pixels, and the profile is for {self._size[0]} by {self._size[1]}"
             raise BadItem(f"the picture has another shape: it is {shapes}")
         resizing: Array = np.diag([*(size / self._size), 1])
+        move = self._matching_move(pixels)
+        if move is None:
+            return Move(resizing, is_guess=self._has_picture)
+        return Move(resizing @ np.vstack([move, (0, 0, 1)]), is_too_far=not _is_small(move))
+
+    def _matching_move(self, pixels: Array) -> Array | None:
+        """Return the shift, turn and zoom that enough features agree on, if there is one."""
         known_points, known = self._known
-        points, described = self._features(pixels) if known is not None else (known_points, None)
-        if known is None or described is None or len(points) < _FEWEST_MATCHES:
-            return resizing
+        if known is None:
+            return None
+        points, described = self._features(pixels)
+        if described is None or len(points) < _FEWEST_MATCHES:
+            return None
         pairs = cv2.BFMatcher().knnMatch(known, described, 2)
         matches = np.array(
             [(one.queryIdx, one.trainIdx) for one, other in pairs if one.distance < 0.8 * other.distance]
         )
         if len(matches) < _FEWEST_MATCHES:
-            return resizing
+            return None
         slack = 2.5 * self._size.max() / _SIDE
         move, agrees = cv2.estimateAffinePartial2D(
             known_points[matches[:, 0]], points[matches[:, 1]], ransacReprojThreshold=slack
         )
-        if move is None or agrees.sum() < _FEWEST_MATCHES or not _is_small(move):
-            return resizing
-        moved: Array = resizing @ np.vstack([move, (0, 0, 1)])
-        return moved
+        return move if move is not None and agrees.sum() >= _FEWEST_MATCHES else None
 
     def _features(self, pixels: Array, boxes: list[Array] | None = None) -> tuple[Array, Array | None]:
         """Return the places of a picture's features in the profile's pixels, and their descriptions."""

@@ -30,6 +30,8 @@ class History:
     def checked(self, reading: PhotoReading, instrument: ProfileInstrument, finding: Finding | None) -> PhotoReading:
         """Return a reading as it is, or as unreadable if it cannot be, and remember the outcome."""
         last = self._last.get(reading.name)
+        # The log may be from a time when the profile had another unit.
+        last = last if last and (last.unit or None) == reading.unit else None
         if last and finding and reading.status == "ok" and (reason := _objection(last, reading, instrument, finding)):
             reading = rejected(reading, f"it seems to read {reading.answer}, {reason} {last.answer}")
         self._record(reading)

@@ -3,13 +3,15 @@
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+import numpy as np
+from pydantic import Field, field_validator, model_validator
 
 from dialforge.common.errors import InputError
 from dialforge.common.fields import Model, integer, name_from, number, validate
 from dialforge.config.yaml_text import parse_mapping, read_text
+from dialforge.reader.networks.views import angles_of
 
 Rule = Literal["gauge", "clock", "compass", "coarse_and_fine", "register"]
 Pixel = Annotated[float, number(-100_000, 100_000)]
@@ -18,6 +20,7 @@ Positive = Annotated[float, number(1e-9, 1e12)]
 Side = Annotated[int, integer(2, 100_000)]
 Point = tuple[Pixel, Pixel]
 _MOST_INSTRUMENTS = 100
+_LONGEST_SWEEP_DEG = 365  # the two ends of a whole circle may overlap a little
 _GEARED_RULES = ("coarse_and_fine", "register")
 
 
@@ -28,6 +31,14 @@ class ProfileDial(Model):
     marks: Annotated[tuple[tuple[Pixel, Pixel, Value], ...], Field(max_length=200)] = ()
     window: tuple[Point, Point, Point, Point] | None = None
     turn: Positive | None = None
+
+    @field_validator("marks", mode="before")
+    @classmethod
+    def _are_three_numbers(cls, marks: Any) -> Any:
+        for mark in marks if isinstance(marks, list) else ():
+            if isinstance(mark, list) and len(mark) != 3:
+                raise ValueError(f"a mark is [x, y, value], with a point before any decimals, and not {mark}.")
+        return marks
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -43,7 +54,18 @@ class ProfileDial(Model):
             raise ValueError("needs two 'marks' or more, each [x, y, value], with places and values of their own.")
         if self.turn and not (self.centre and min(values) >= 0 and max(values) < self.turn):
             raise ValueError("a dial with a 'turn' has a 'centre', and its marks are from 0 to less than that turn.")
+        if not self._are_in_order():
+            listed = ", ".join(f"{mark[2]:g}" for mark in self.marks)
+            raise ValueError(f"its marks ({listed}) do not lie in the order of their values. Is one of them mistyped?")
         return self
+
+    def _are_in_order(self) -> bool:
+        """Return whether its values rise along its line, or within one turn about its centre."""
+        places = np.array([mark[:2] for mark in sorted(self.marks, key=lambda mark: mark[2])])
+        if self.centre is None:
+            return bool((np.diff(places @ (places[-1] - places[0])) > 0).all())
+        steps = np.diff(angles_of(places - self.centre))
+        return bool(min((steps % 360).sum(), (-steps % 360).sum()) <= _LONGEST_SWEEP_DEG)
 
 
 class ProfileInstrument(Model):

@@ -11,6 +11,7 @@ from PIL import Image
 from dialforge.common.arrays import Array
 from dialforge.common.errors import InputError
 from dialforge.common.files import write_atomically
+from dialforge.reader.captures import REFERENCE_ENDING
 from dialforge.reader.finding import Indication
 from dialforge.reader.reading import Result
 
@@ -23,7 +24,7 @@ _HEADING = """\
 
 def picture_beside(path: Path) -> Path:
     """Return where a new profile keeps its copy of the photograph."""
-    return path.with_name(f"{path.stem}.reference.jpg")
+    return path.with_name(path.stem + REFERENCE_ENDING)
 
 
 def check_can_write(path: Path) -> None:
@@ -33,13 +34,14 @@ def check_can_write(path: Path) -> None:
             raise InputError(f"--write-profile: {file} exists. Nothing was changed. Remove it, or name another file.")
 
 
-def write_profile(path: Path, picture: Image.Image, results: Sequence[Result]) -> None:
-    """Write the instruments of a picture from left to right, and a copy of the picture."""
+def write_profile(path: Path, picture: Image.Image, results: Sequence[Result]) -> list[Result]:
+    """Write the instruments of a picture from left to right, and a copy of the picture. Return them, named."""
     found = sorted((result for result in results if result.finding), key=lambda result: result.reading.box or ())
     if not found:
         raise InputError(f"--write-profile: {results[0].reading.detail}. Try a closer photograph, or --box.")
     counts: Counter[str] = Counter()
     instruments = []
+    named = []
     for reading, finding in found:
         assert finding
         counts[finding.rule] += 1
@@ -51,6 +53,7 @@ def write_profile(path: Path, picture: Image.Image, results: Sequence[Result]) -
         else:
             entry["box"] = list(reading.box or ())
         instruments.append(entry)
+        named.append(Result(reading._replace(name=entry["name"]), finding))
     keys = {"size": list(picture.size), "picture": picture_beside(path).name, "instruments": instruments}
     path.parent.mkdir(parents=True, exist_ok=True)
     copy = picture.copy()
@@ -59,6 +62,7 @@ def write_profile(path: Path, picture: Image.Image, results: Sequence[Result]) -
     write_atomically(
         path, _HEADING + yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, default_flow_style=None)
     )
+    return named
 
 
 def _dial_keys(indication: Indication) -> dict[str, Any]:
