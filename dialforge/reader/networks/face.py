@@ -130,7 +130,8 @@ def _look(network: Network, picture: Pyramid, view: Array, side: int) -> Array:
     """Return the maps of one look at a view, by row, column and map, on the grid that all looks share."""
     (maps,), _, _ = network(_evenly_exposed(picture.cut(view, (side, side)))[None])
     maps[_LENGTH_MAPS] += math.log(2 / maps.shape[-1])
-    return cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
+    resized: Array = cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
+    return resized
 
 
 def _sampled(values: Array, points: Array) -> Array:

@@ -89,6 +89,9 @@ class TextStage(NetworkStage):
     make_example = f"{_EXAMPLES}.text_examples:text_example"
     row_requirement = "it needs gauges with labelled numerals, which a face from a photograph lacks. Try --stages 1,2"
 
+    def repeats_of(self, dataset: TrainingSet) -> int:
+        # Such rows would teach only that there is no print.
+        return 0 if any(recipe.get("photo") for recipe in dataset.manifest.recipes) else 1
+
     def can_use(self, row: Row) -> bool:
-        has_texts = any(instrument["texts"] for instrument in row["objects"] or ())
-        return bool(row["status"] == "ok" and row["scale_min"] is not None and has_texts)
+        return bool(row["status"] == "ok" and row["scale_min"] is not None)
