@@ -15,6 +15,7 @@ import numpy as np
 from dialforge.common.arrays import Array
 from dialforge.common.plane import project, signed_turn
 from dialforge.reader.networks.face import RAY_ANGLES, FaceMaps, Spot
+from dialforge.reader.networks.hands import hand_logits
 from dialforge.reader.networks.outputs import RAY_SHARPNESS
 from dialforge.reader.networks.peaks import chances
 from dialforge.reader.networks.text import Text, texts_in
@@ -27,19 +28,22 @@ _REACH_OF_A_CLOSE_LOOK = 1.8  # in the dial's radii
 _LEAST_PIVOT_SCORE = 0.25  # of any dial but a face's likeliest
 _MOST_DIALS = 8
 _POINTER_WINDOW_DEG = 7
+_WEIGHT_OF_THE_HANDS_NETWORK = 0.7
+_WEIGHT_OF_THE_MAPS = 0.5
 _AROUND_A_TIP_DEG = np.linspace(-10, 10, 41)
 _ALONG_A_TIP = np.linspace(0.45, 1.1, 14)  # in radii
 _RING = np.linspace(0.8, 1.2, 9)  # where a dial's marks are looked for, in its radii
 
 
 class Networks:
-    """A reader's three networks."""
+    """A reader's networks."""
 
     def __init__(self, folder: Path) -> None:
         check_reader(folder)
         self.finder = Network(folder, "finder")
         self.face = Network(folder, "face")
         self.text = Network(folder, "text")
+        self.hands = Network(folder, "hands")
 
 
 class Pointing(NamedTuple):
@@ -55,9 +59,9 @@ def sides_for(radius_px: float) -> tuple[int, int]:
     return (128, 160) if radius_px < _COARSE_RADIUS_PX else (192, 256)
 
 
-def pointing_of(logits: Array) -> Pointing:
-    """Return where a pointer points, from the logits along each ray."""
-    scores = RAY_SHARPNESS * logits.mean(axis=1)
+def pointing_of(logits: Array, scores: Array | None = None) -> Pointing:
+    """Return where a pointer points, from its map's logits along each ray. Better `scores` may choose the ray."""
+    scores = RAY_SHARPNESS * logits.mean(axis=1) if scores is None else scores
     of_rays = np.exp(scores - scores.max())
     of_rays /= of_rays.sum()
     best = int(of_rays.argmax())
@@ -162,6 +166,17 @@ class Dial:
         """Where its needle points."""
         rough = self.pointing("needle")
         return rough._replace(angle=self.angle_of_tip(rough.angle))
+
+    @cached_property
+    def hands(self) -> tuple[Pointing, Pointing]:
+        """Where a clock's hour hand and minute hand point, by the hands network and by the face network."""
+        face = self.face
+        unrolled = hand_logits(face.networks.hands, face.picture, face.maps.view, self.pivot, self.radius)
+        mapped = np.array([self.rays("hour"), self.rays("minute")])
+        scores = _WEIGHT_OF_THE_HANDS_NETWORK * unrolled + _WEIGHT_OF_THE_MAPS * mapped.mean(axis=-1)
+        # The face network sees that a hand is there more surely than which one it is.
+        either = mapped.max(axis=0)
+        return pointing_of(either, scores[0]), pointing_of(either, scores[1])
 
     def pointing(self, pointer: str) -> Pointing:
         """Return where one of `POINTERS` points."""

@@ -23,6 +23,7 @@ STAGES = {
     "finder": "dialforge.training.stages.full_reader:FinderStage",
     "face": "dialforge.training.stages.full_reader:FaceStage",
     "text": "dialforge.training.stages.full_reader:TextStage",
+    "hands": "dialforge.training.stages.full_reader:HandsStage",
 }
 
 
@@ -55,7 +56,9 @@ METHODS = {
     ),
     "trisca": Method(("stage1", "stage2", "stage3"), rendered_kind="triplet"),
     "reader": Method(("reader",), warm_up=None, model_kind="compact reader", recipe="reader"),
-    "full-reader": Method(("finder", "face", "text"), warm_up=None, model_kind="full reader", recipe="full_reader"),
+    "full-reader": Method(
+        ("finder", "face", "text", "hands"), warm_up=None, model_kind="full reader", recipe="full_reader"
+    ),
 }
 
 

@@ -119,6 +119,8 @@ def make_plan(
     datasets = _assign_datasets(plan, given, needing_data)
     recipes = _plan_rendering(plan, needing_data) if needing_data and not given else []
     _describe_data(plan, datasets, recipes)
+    if stages is None:
+        _leave_out_idle_stages(plan, datasets)
 
     if settings.model == NANO and plan.warm_up:
         every_folder = dict.fromkeys(folder for folders in plan.data.values() for folder in folders)
@@ -144,6 +146,13 @@ def _parse_stages(method_name: str, text: str | None) -> list[str]:
             "Name some of them, with commas between."
         )
     return [name for name in names if name in chosen]
+
+
+def _leave_out_idle_stages(plan: TrainingPlan, datasets: Sequence[TrainingSet]) -> None:
+    for stage in plan.model_stages:
+        if stage.is_idle(plan.instruments, datasets):
+            plan.stages.remove(stage)
+            plan.notes.append(f"The stage {stage.name} is left out: {stage.row_requirement}.")
 
 
 def _connect_feeders(plan: TrainingPlan, given: Sequence[TrainingSet]) -> None:

@@ -56,6 +56,7 @@ base:
 reader: {trunk: resnet18.a1_in1k, channels: [32, 48, 96], epochs: 2, batch: 32, rate: 4e-3, warmup: 0.05, decay: 0.05, checkpoints: 4}
 
 # The full reader's networks. The finder and the face network have `reader.trunk`. The text network's batch is of rows.
-finder: {steps: 3500, batch: 16, rate: 1.5e-3, warmup: 0.03, decay: 0.02, checkpoints: 10}
-face: {steps: 10_000, batch: 16, rate: 2e-3, warmup: 0.02, decay: 0.02, checkpoints: 20}
-text: {steps: 7000, batch: 6, rate: 3e-3, warmup: 0.03, decay: 0.05, checkpoints: 10}
+finder: {steps: 7500, batch: 16, rate: 1.5e-3, warmup: 0.03, decay: 0.02, checkpoints: 10}
+face: {steps: 20_000, batch: 16, rate: 2e-3, warmup: 0.02, decay: 0.02, checkpoints: 20}
+text: {steps: 18_000, batch: 6, rate: 3e-3, warmup: 0.03, decay: 0.05, checkpoints: 10}
+hands: {steps: 6400, batch: 32, rate: 3e-3, warmup: 0.03, decay: 0.05, checkpoints: 10}

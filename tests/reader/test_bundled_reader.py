@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from dialforge import InputError, Reader
+from dialforge.reader.networks.outputs import NETWORKS
 from dialforge.reader.networks.weights import find_full_reader
 from support.helpers import dialforge, video
 
@@ -113,7 +114,7 @@ def test_reading_needs_only_the_light_install_and_sends_nothing(pictures, tmp_pa
 
 def test_a_damaged_reader_is_named(tmp_path):
     (tmp_path / "config.json").write_bytes((find_full_reader(None) / "config.json").read_bytes())
-    for name in ("finder", "face", "text"):
+    for name in NETWORKS:
         (tmp_path / f"{name}.onnx").write_bytes(b"cut short")
     with pytest.raises(InputError, match=r"finder\.onnx is damaged"):
         Reader(tmp_path)

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from dialforge import InputError, Reader
-from dialforge.common.plane import project
+from dialforge.common.plane import project, signed_turn
 from dialforge.models.full.losses import face_loss
 from dialforge.models.full.networks import new_network
 from dialforge.models.full.onnx_files import load_weights
@@ -13,6 +13,7 @@ from dialforge.reader.networks import outputs
 from dialforge.reader.networks.views import from_cells
 from dialforge.reader.networks.weights import Network, config_of, find_full_reader
 from dialforge.training.data.full_reader import face_examples, labels
+from dialforge.training.data.full_reader.hands_examples import hands_example
 from dialforge.training.data.full_reader.text_examples import text_example
 from dialforge.training.methods import method_meant
 from support.helpers import checksums, dialforge, rows_of
@@ -29,8 +30,9 @@ def test_the_bundled_files_go_back_into_pytorch(name):
     network = new_network(name, config_of(BUNDLED)["trunk"], is_pretrained=False).eval()
     load_weights(network, BUNDLED / f"{name}.onnx")
     rng = np.random.default_rng(0)
+    shape = (3, 360, 64, 3) if name == "hands" else (1, 96, 160, 3)
     lines = rng.standard_normal((3, 24, 80, 3), np.float32)
-    pictures = lines if name == "text" else rng.integers(256, size=(1, 96, 160, 3), dtype=np.uint8)
+    pictures = lines if name == "text" else rng.integers(256, size=shape, dtype=np.uint8)
     with torch.no_grad():
         expected = network(torch.from_numpy(pictures))
     for ours, theirs in zip(Network(BUNDLED, name)(pictures), expected, strict=True):
@@ -49,6 +51,19 @@ def test_a_face_example_has_its_needle_where_its_ray_points(gauges):
             column, line = np.rint(project(np.linalg.inv(from_cells((56, 56))), point)).astype(int)
             checked += example["heat"][outputs.HEAT_MAPS.index("needle"), line, column] > 0.6
     assert checked >= 25
+
+
+def test_the_bundled_hands_network_agrees_with_its_examples(clocks):
+    examples = [hands_example(row, np.random.default_rng(number)) for number, row in enumerate(rows_of(clocks)[:30])]
+    (logits,) = Network(BUNDLED, "hands")(np.stack([example["pictures"] for example in examples]))
+    errors = signed_turn(2.0 * logits.argmax(axis=-1) - [example["angles"] for example in examples])
+    assert (np.abs(errors) < 5).mean() > 0.8
+
+
+def test_a_stage_that_the_data_has_nothing_for_is_left_out(gauges, clocks, tmp_path):
+    for data, names in ((gauges, ["finder", "face", "text"]), (clocks, ["finder", "face", "hands"])):
+        planned = plan("full-reader", "bundled", [data], tmp_path, recipe=None)
+        assert [stage.name for stage in planned.stages] == names and any("left out" in note for note in planned.notes)
 
 
 def test_a_text_example_spells_its_row(gauges):
@@ -84,12 +99,12 @@ def test_the_bundled_reader_goes_on_training_and_resumes(gauges, tmp_path):
 
 
 @pytest.mark.thorough
-def test_a_new_reader_cannot_read_until_it_has_all_its_networks(gauges, trunk, tmp_path):
+def test_a_new_reader_cannot_read_until_it_has_all_its_networks(gauges, clocks, trunk, tmp_path):
     keys = SMALL_BATCHES | {"reader__trunk": trunk}
-    train("full-reader", None, [gauges], tmp_path, "1", recipe="full_reader", **keys)
+    train("full-reader", None, [gauges, clocks], tmp_path, "1", recipe="full_reader", **keys)
     with pytest.raises(InputError, match="no face network"):
         Reader(tmp_path)
-    train("full-reader", None, [gauges], tmp_path, recipe="full_reader", **keys)
+    train("full-reader", None, [gauges, clocks], tmp_path, recipe="full_reader", **keys)
     assert Reader(tmp_path).read(np.zeros((50, 50), np.uint8))[0].status != "ok"
 
 

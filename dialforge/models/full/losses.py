@@ -53,10 +53,15 @@ def _ray_loss(logits: Tensor, dials: Tensor, angles: Tensor) -> Tensor:
     offsets = ways[:, None] * torch.linspace(*outputs.RAY_SPAN, outputs.RAY_POINTS, device=logits.device)[:, None]
     points = dials[:, None, None, :2] + dials[:, None, None, 2:] * offsets
     along = functional.grid_sample(logits, points, padding_mode="border", align_corners=False)
-    log_chances = (outputs.RAY_SHARPNESS * along.mean(-1)).log_softmax(-1)
+    return _direction_loss(outputs.RAY_SHARPNESS * along.mean(-1), angles)
+
+
+def _direction_loss(logits: Tensor, angles: Tensor) -> Tensor:
+    """Return how far the chances of the rays are from a bell about each true angle."""
+    rays = torch.arange(outputs.RAY_COUNT, device=logits.device) * (360 / outputs.RAY_COUNT)
     gaps = (rays - angles.nan_to_num()[..., None] + 180) % 360 - 180
     bells = (-0.5 * (gaps / _RAY_TARGET_DEG).square()).softmax(-1)
-    errors = functional.kl_div(log_chances, bells, reduction="none").sum(-1)
+    errors = functional.kl_div(logits.log_softmax(-1), bells, reduction="none").sum(-1)
     return (errors * angles.isfinite()).sum() / len(angles)
 
 
@@ -69,4 +74,13 @@ def text_loss(log_chances: Tensor, *, batch: Batch) -> Tensor:
     return total / lines
 
 
-LOSSES: dict[str, Callable[..., Tensor]] = {"finder": finder_loss, "face": face_loss, "text": text_loss}
+def hands_loss(logits: Tensor, *, batch: Batch) -> Tensor:
+    return _direction_loss(logits, batch["angles"])
+
+
+LOSSES: dict[str, Callable[..., Tensor]] = {
+    "finder": finder_loss,
+    "face": face_loss,
+    "text": text_loss,
+    "hands": hands_loss,
+}

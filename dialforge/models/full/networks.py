@@ -1,4 +1,4 @@
-"""The layers of the finder, the face network and the text network. `reader/networks/outputs.py` names their outputs."""
+"""The layers of the full reader's networks. `reader/networks/outputs.py` names their outputs."""
 
 import logging
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class _DepthwiseInFloat32(nn.Conv2d):
             return super().forward(features.float()).to(features.dtype)
 
 
-def _layer(inputs: int, width: int, kernel: Any = 3, stride: int = 1, padding: Any = None) -> nn.Sequential:
+def _layer(inputs: int, width: int, kernel: Any = 3, stride: Any = 1, padding: Any = None) -> nn.Sequential:
     padding = kernel // 2 if padding is None else padding
     convolution = nn.Conv2d(inputs, width, kernel, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(width), nn.ReLU(inplace=True))
@@ -128,8 +128,46 @@ class TextNetwork(nn.Module):
         return (logits[:, :, 0].transpose(1, 2).float().log_softmax(-1),)
 
 
+class HandsNetwork(nn.Module):
+    """Tells a clock's hour hand from its minute hand. On the unrolled face, a hand looks the same in every direction."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            _layer(3, 24, 5, stride=2),
+            _layer(24, 48, stride=2),
+            _layer(48, 48),
+            _layer(48, 64, stride=(1, 2)),
+            _layer(64, 64),
+            _layer(64, 96, stride=(1, 2)),
+            _layer(96, 128, (1, outputs.STRIP_SIZE[0] // 16), padding=0),
+        )
+        self.comparers = nn.ModuleList(
+            nn.Sequential(_layer(3 * 128, 128, 1), _layer(128, 128, (5, 1), padding=0)) for _ in range(3)
+        )
+        # Each row of features gives two rays, for each of the two hands.
+        self.head = nn.Conv2d(128, 4, 1)
+
+    def forward(self, strips: Tensor) -> tuple[Tensor]:
+        """Return the logits, by strip, hand and ray. Strips are bytes, by row, column and colour."""
+        levels = (strips.permute(0, 3, 1, 2).float() - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+        features = self.layers(_wrapped(levels, 16))[:, :, 4:-4]
+        for comparer in self.comparers:
+            # A hand is judged by its tail, which lies opposite, and beside the other hands, which lie anywhere.
+            opposite = features.roll(features.shape[2] // 2, dims=2)
+            anywhere = features.amax(dim=2, keepdim=True).expand_as(features)
+            features = features + comparer(_wrapped(torch.cat([features, opposite, anywhere], dim=1), 2))
+        return (self.head(features)[..., 0].float().unflatten(1, (2, 2)).transpose(2, 3).flatten(2),)
+
+
+def _wrapped(strips: Tensor, rows: int) -> Tensor:
+    """Lengthen strips at each end by some rows from the other end, since they go all the way round."""
+    return torch.cat([strips[:, :, -rows:], strips, strips[:, :, :rows]], dim=2)
+
+
 def new_network(name: str, trunk: str, is_pretrained: bool) -> nn.Module:
-    """Return one of the three networks, untrained but perhaps for its trunk."""
+    """Return one of the networks, untrained but perhaps for its trunk."""
     with_trunk = {"finder": Finder, "face": FaceNetwork}
-    network: nn.Module = with_trunk[name](trunk, is_pretrained) if name in with_trunk else TextNetwork()
+    without_trunk = {"text": TextNetwork, "hands": HandsNetwork}
+    network: nn.Module = with_trunk[name](trunk, is_pretrained) if name in with_trunk else without_trunk[name]()
     return network.to(memory_format=torch.channels_last)

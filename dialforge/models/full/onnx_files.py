@@ -10,7 +10,7 @@ import torch
 from onnx import helper, numpy_helper
 
 from dialforge.common.errors import InputError
-from dialforge.reader.networks.outputs import FACE_SIDE, TEXT_SIZE
+from dialforge.reader.networks.outputs import FACE_SIDE, STRIP_SIZE, TEXT_SIZE
 
 _HALVED = ".float16"  # ends the name of a weight that is stored in half precision
 _OPSET = 18
@@ -21,6 +21,9 @@ def save_network(network: torch.nn.Module, name: str, path: Path) -> None:
     any_size = torch.export.Dim.AUTO
     if name == "text":
         example = torch.zeros(2, *TEXT_SIZE[::-1], 3)
+        shapes = {0: any_size}
+    elif name == "hands":
+        example = torch.zeros(2, *STRIP_SIZE[::-1], 3, dtype=torch.uint8)
         shapes = {0: any_size}
     else:
         example = torch.zeros(2, FACE_SIDE, FACE_SIDE, 3, dtype=torch.uint8)

@@ -39,7 +39,7 @@ def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
 
 def time_on(dial: Dial, hours: FittedScale) -> Finding:
     """Return the time that fits both hands best, on a dial whose hours lie as this scale has them."""
-    hour, minute = dial.pointing("hour"), dial.pointing("minute")
+    hour, minute = dial.hands
     hour_angles = np.interp(_TIMES / 60, hours.values, hours.positions)
     minute_angles = np.interp(_TIMES % 60 / 5, hours.values, hours.positions)
 
@@ -72,7 +72,7 @@ def _turn_of(dial: Dial) -> float:
     """
     scale, lead = fit_full_turn(numerals_of(dial), np.zeros(0), {12: 0}, np.zeros(360))
     if lead > _LEAST_LEAD_OF_NUMERALS:
-        return 30 * round(scale.position_of(0) / 30)
+        return 30 * round(scale.position_of(0) / 30) % 360
     heat = dial.heat_around("low_end")
     sides = {side: heat[np.arange(side - 10, side + 11)].max() for side in (0, 90, 180, 270)}
     sides[0] += _HEAD_START_OF_UPRIGHT

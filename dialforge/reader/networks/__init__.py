@@ -1,1 +1,1 @@
-"""Run the reader's three networks: the finder, the face network and the text network."""
+"""Run the reader's networks: the finder, the face network, the text network and the hands network."""

@@ -16,6 +16,7 @@ from dialforge.reader.networks.views import (
     Pyramid,
     cell_centres,
     directions,
+    evenly_exposed,
     from_cells,
     square_view,
 )
@@ -26,7 +27,6 @@ _CELLS = 112  # of the grid on which the maps of several looks are averaged
 _LENGTH_MAPS = [number for number, name in enumerate(FACE_MAPS) if name.startswith("log_")]
 _FEWEST_CELLS_OF_A_FACE = 12
 _MOST_STRETCH = 4  # a straightening that stretches or shrinks by more than this has gone wrong
-_MOST_GAIN = 3.0
 _LOGIT_UNDER_A_POINTER = -2.5
 _POINTER_HALF_WIDTH = 0.045
 
@@ -40,7 +40,7 @@ class Glance(NamedTuple):
 
 def glance(network: Network, picture: Pyramid, view: Array) -> Glance:
     """Look at a view once."""
-    _, (shifts,), (logits,) = network(_evenly_exposed(picture.cut(view, (FACE_SIDE, FACE_SIDE)))[None])
+    _, (shifts,), (logits,) = network(evenly_exposed(picture.cut(view, (FACE_SIDE, FACE_SIDE)))[None])
     kinds = np.exp(logits - logits.max())
     return Glance(view @ _straightening(shifts), dict(zip(outputs.KINDS, (kinds / kinds.sum()).tolist(), strict=True)))
 
@@ -65,14 +65,6 @@ def _straightening(shifts: Array) -> Array:
     most, least = np.linalg.svd(fitted[:2, :2], compute_uv=False)
     is_sensible = np.linalg.det(fitted) > 0 and least > 1 / _MOST_STRETCH and most < _MOST_STRETCH
     return fitted if is_sensible else np.eye(3)
-
-
-def _evenly_exposed(pixels: Array) -> Array:
-    """Return a view with its middle stretched towards black and white, which brings out a dim or hazy face."""
-    margin = len(pixels) // 8
-    dark, light = np.percentile(pixels[margin:-margin:3, margin:-margin:3], (0.5, 99.5))
-    gain = min(_MOST_GAIN, max(1.0, 210 / (light - dark + 1)))
-    return cv2.addWeighted(pixels, gain, pixels, 0, (20 - gain * dark) * (gain > 1))
 
 
 class Spot(NamedTuple):
@@ -128,7 +120,7 @@ class FaceMaps:
 
 def _look(network: Network, picture: Pyramid, view: Array, side: int) -> Array:
     """Return the maps of one look at a view, by row, column and map, on the grid that all looks share."""
-    (maps,), _, _ = network(_evenly_exposed(picture.cut(view, (side, side)))[None])
+    (maps,), _, _ = network(evenly_exposed(picture.cut(view, (side, side)))[None])
     maps[_LENGTH_MAPS] += math.log(2 / maps.shape[-1])
     resized: Array = cv2.resize(maps.transpose(1, 2, 0), (_CELLS, _CELLS), interpolation=cv2.INTER_CUBIC)
     return resized

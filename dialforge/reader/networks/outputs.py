@@ -2,7 +2,7 @@
 
 import unicodedata
 
-NETWORKS = ("finder", "face", "text")
+NETWORKS = ("finder", "face", "text", "hands")
 
 # The finder takes a picture whose sides are multiples of this. It gives maps with a cell for every few pixels.
 SIDE_MULTIPLE = 32
@@ -27,6 +27,12 @@ RAY_COUNT = 180
 RAY_SPAN = (0.2, 0.85)  # in the dial's radii
 RAY_POINTS = 12
 RAY_SHARPNESS = 2.0
+
+# The hands network takes a clock's face unrolled about its pivot, with a row for each degree.
+# It gives the logits of the hour hand and of the minute hand, for each of the rays.
+HANDS_SIDE = 192  # of the view that is unrolled
+HANDS_REACH = 1.15  # half of that view, in the dial's radii
+STRIP_SIZE = (64, 360)
 
 # The text network takes one line of print, and gives the chances of each character at each of some steps.
 TEXT_SIZE = (80, 24)

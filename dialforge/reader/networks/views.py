@@ -15,6 +15,7 @@ from dialforge.reader.networks.outputs import TEXT_SIZE
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)  # clockwise from the top left
 BEYOND = (114, 114, 114)  # the colour of whatever lies outside the picture
 _MOST_SHRINKING = 1.6  # interpolation alone would miss thin lines beyond this
+_MOST_GAIN = 3.0
 _TEXT_MARGIN = 0.17  # in heights of the text
 _MOST_TEXT_STRETCH = 1.5
 
@@ -85,6 +86,14 @@ def cell_centres(side: int) -> Array:
     """Return the middle of each cell of a square grid over a view, by row and column."""
     along = (np.arange(side) + 0.5) * 2 / side - 1
     return np.stack(np.meshgrid(along, along), axis=-1)
+
+
+def evenly_exposed(pixels: Array) -> Array:
+    """Return a view with its middle stretched towards black and white, which brings out a dim or hazy face."""
+    margin = len(pixels) // 8
+    dark, light = np.percentile(pixels[margin:-margin:3, margin:-margin:3], (0.5, 99.5))
+    gain = min(_MOST_GAIN, max(1.0, 210 / (light - dark + 1)))
+    return cv2.addWeighted(pixels, gain, pixels, 0, (20 - gain * dark) * (gain > 1))
 
 
 def text_size(quad: Array) -> tuple[float, float]:

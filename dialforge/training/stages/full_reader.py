@@ -1,5 +1,6 @@
-"""The full reader's three stages. Each trains one of its networks, and leaves the other two as they are."""
+"""The full reader's stages. Each trains one of its networks, and leaves the others as they are."""
 
+from collections.abc import Sequence
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Self
 
@@ -18,7 +19,7 @@ _EXAMPLES = "dialforge.training.data.full_reader"
 
 
 class NetworkSettings(StageSettings):
-    """The `finder`, `face` and `text` blocks of a recipe."""
+    """The `finder`, `face`, `text` and `hands` blocks of a recipe."""
 
     @model_validator(mode="after")
     def _learns_whole(self) -> Self:
@@ -87,7 +88,10 @@ class TextStage(NetworkStage):
     """Teaches what numerals, legends and drums say."""
 
     make_example = f"{_EXAMPLES}.text_examples:text_example"
-    row_requirement = "it needs gauges with labelled numerals, which a face from a photograph lacks. Try --stages 1,2"
+    row_requirement = "it needs gauges with labelled numerals, which a face from a photograph lacks"
+
+    def is_idle(self, instruments: Sequence[str], datasets: Sequence[TrainingSet]) -> bool:
+        return "gauge" not in instruments or (bool(datasets) and not any(map(self.repeats_of, datasets)))
 
     def repeats_of(self, dataset: TrainingSet) -> int:
         # Such rows would teach only that there is no print.
@@ -95,3 +99,16 @@ class TextStage(NetworkStage):
 
     def can_use(self, row: Row) -> bool:
         return bool(row["status"] == "ok" and row["scale_min"] is not None)
+
+
+class HandsStage(NetworkStage):
+    """Teaches which of a clock's hands is which."""
+
+    make_example = f"{_EXAMPLES}.hands_examples:hands_example"
+    row_requirement = "it needs clocks with a reading"
+
+    def is_idle(self, instruments: Sequence[str], datasets: Sequence[TrainingSet]) -> bool:
+        return "clock" not in instruments
+
+    def can_use(self, row: Row) -> bool:
+        return bool(row["status"] == "ok" and row["instrument"] == "clock")

@@ -52,6 +52,10 @@ class Stage(ABC):
         """Return the datasets of `--data` that suit it best. If none does, it gets them all."""
         return []
 
+    def is_idle(self, instruments: Sequence[str], datasets: Sequence[TrainingSet]) -> bool:
+        """Return whether the run's data has nothing for it. It is then left out, unless `--stages` names it."""
+        return False
+
     def check(self, dataset: TrainingSet) -> None:  # noqa: B027
         """Raise an error that says what to do, if it cannot learn from this dataset."""
 

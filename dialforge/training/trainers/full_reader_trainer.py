@@ -1,4 +1,4 @@
-"""Train one of the full reader's networks, and save it as ONNX beside the other two."""
+"""Train one of the full reader's networks, and save it as ONNX beside the others."""
 
 import json
 from collections.abc import Callable
@@ -40,6 +40,7 @@ _COLLATORS: dict[str, Callable[[Examples], Any]] = {
     "finder": _collate_scenes,
     "face": torch.utils.data.default_collate,
     "text": _collate_lines,
+    "hands": torch.utils.data.default_collate,
 }
 
 

@@ -1,1 +1,1 @@
-"""Turn rendered rows into examples for the full reader's three networks."""
+"""Turn rendered rows into examples for the full reader's networks."""
