@@ -129,7 +129,7 @@ class TextNetwork(nn.Module):
 
 
 class HandsNetwork(nn.Module):
-    """Tells a clock's hour hand from its minute hand. On the unrolled face, a hand looks the same in every direction."""
+    """Tells a clock's hour hand from its minute hand. Unrolled, a hand looks the same in every direction."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -20,6 +20,9 @@ _MINUTE_SLACK_DEG = 1.5
 _CHANCE_OF_A_SWAP = 0.02
 _CHANCE_OF_A_LOOSE_HAND = 0.01
 _SOFTENING = 0.7  # the doubts about the two hands overlap, so their plain product is too low
+_MOST_SURENESS = (
+    0.89  # even plain hands mislead now and then, on a face that is turned or an hour hand that has slipped
+)
 _PLAIN_PIVOT = 0.65
 _TOLERANCE = 2  # minutes
 _HOURS = np.arange(13.0)
@@ -34,7 +37,7 @@ def read_clock(face: Face, wanted: Wanted) -> list[Finding]:
     hours = _ring_of_hours(dial)
     time = time_on(dial, replace(hours, positions=hours.positions + _turn_of(dial)))
     # Numerals that make a scale prove a gauge, but any two lines may pass for hands. A plain hub speaks for a clock.
-    return [replace(time, confidence=time.confidence * min(1.0, dial.score / _PLAIN_PIVOT) ** 2)]
+    return [replace(time, confidence=_MOST_SURENESS * time.confidence * min(1.0, dial.score / _PLAIN_PIVOT) ** 2)]
 
 
 def time_on(dial: Dial, hours: FittedScale) -> Finding:

@@ -16,8 +16,8 @@ _SIDE = 256  # of the copy in which the needle's colours are compared
 _ALONG_AN_END = np.linspace(0.25, 0.7, 12)  # in radii
 _PLAINLY_REDDER = 12  # levels
 _DARK_CARD = 0.5  # the usual level of such a card, as a share of its lightest parts
-_CHANCE_THAT_RED_IS_NORTH = 0.8
-_CHANCE_THAT_THE_NEARER_IS_NORTH = 0.7
+_CHANCE_THAT_RED_IS_NORTH = 0.65
+_CHANCE_THAT_THE_NEARER_IS_NORTH = 0.55
 
 
 def read_compass(face: Face, wanted: Wanted) -> list[Finding]:

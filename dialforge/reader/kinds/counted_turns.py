@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from dialforge.reader.sight import Dial, Face, Pointing
 
 Part = tuple[Dial, FittedScale, Pointing]
 _SLACK_OF_A_COUNTER = 0.045  # of its turn
+_MOST_SURENESS_OF_A_STOPWATCH = 0.7
 _WITHOUT_A_COUNTER = 0.5  # the confidence that is left when the turns cannot be counted
 
 
@@ -30,7 +32,9 @@ def read_stopwatch(face: Face, wanted: Wanted) -> list[Finding]:
         # On a watch with a short turn, the small dial counts the turns themselves.
         counted = minutes.times(60) if seconds.high in (30, 60) else minutes.times(seconds.high)
         parts.append((counter, counted, _settled_on_zero(counter.needle, counted, seconds, main.needle)))
-    return [_joined(parts, sureness, "s", resolution=0.1)]
+    found = _joined(parts, sureness, "s", resolution=0.1)
+    # Its errors come mostly from the counter's scale, which the sureness of its pointers says little about.
+    return [replace(found, confidence=_MOST_SURENESS_OF_A_STOPWATCH * math.sqrt(found.confidence))]
 
 
 def read_dial_indicator(face: Face, wanted: Wanted) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""The hands network's examples: a clock's face unrolled, with errors like the face network's, and where its hands are."""
+"""The hands network's examples: a clock's face, unrolled about a slightly wrong pivot, and where its hands are."""
 
 import math
 from typing import Any
