@@ -17,7 +17,8 @@ _ALONG_AN_END = np.linspace(0.25, 0.7, 12)  # in radii
 _PLAINLY_REDDER = 12  # levels
 _DARK_CARD = 0.5  # the usual level of such a card, as a share of its lightest parts
 _CHANCE_THAT_RED_IS_NORTH = 0.65
-_CHANCE_THAT_THE_NEARER_IS_NORTH = 0.55
+_CHANCE_THAT_A_GUESS_IS_NORTH = 0.55
+_SURE_NETWORK = 0.9
 
 
 def read_compass(face: Face, wanted: Wanted) -> list[Finding]:
@@ -46,7 +47,8 @@ def _north_end(dial: Dial, one_end: float, zero: float) -> tuple[float, float]:
     """Return the angle of the needle's north end, and the chance that it is not the other.
 
     On a light card north is the red end. On a dark card makers differ, and some needles have no red at all.
-    Then it is the end that is nearer to the card's 0, because people turn a compass until the two meet.
+    Then the face network decides, if it is sure. Otherwise north is the end that is nearer to the card's 0,
+    because people turn a compass until the two meet.
     """
     pixels = dial.face.picture.cut(dial.face.maps.view, (_SIDE, _SIDE))
 
@@ -62,4 +64,7 @@ def _north_end(dial: Dial, one_end: float, zero: float) -> tuple[float, float]:
     usual, lightest = np.percentile(colours(RAY_ANGLES).mean(axis=1), (50, 99))
     if usual > _DARK_CARD * lightest and abs(redness(ends[0]) - redness(ends[1])) > _PLAINLY_REDDER:
         return max(ends, key=redness), _CHANCE_THAT_RED_IS_NORTH
-    return min(ends, key=lambda end: abs(signed_turn(end - zero))), _CHANCE_THAT_THE_NEARER_IS_NORTH
+    by_network = {end: dial.needle.chances[np.abs(signed_turn(RAY_ANGLES - end)) < 10].sum() for end in ends}
+    if max(by_network.values()) > _SURE_NETWORK:
+        return max(ends, key=by_network.__getitem__), _CHANCE_THAT_A_GUESS_IS_NORTH
+    return min(ends, key=lambda end: abs(signed_turn(end - zero))), _CHANCE_THAT_A_GUESS_IS_NORTH
