@@ -46,9 +46,13 @@ def face_loss(maps: Tensor, shifts: Tensor, kinds: Tensor, *, batch: Batch) -> T
     )
 
 
+def _ray_angles(device: torch.device) -> Tensor:
+    return torch.arange(outputs.RAY_COUNT, device=device) * (360 / outputs.RAY_COUNT)
+
+
 def _ray_loss(logits: Tensor, dials: Tensor, angles: Tensor) -> Tensor:
     """Teach the very sums that reading takes, along rays from one dial's pivot. An angle is NaN for no pointer."""
-    rays = torch.arange(outputs.RAY_COUNT, device=logits.device) * (360 / outputs.RAY_COUNT)
+    rays = _ray_angles(logits.device)
     ways = torch.stack([rays.deg2rad().sin(), -rays.deg2rad().cos()], dim=-1)
     offsets = ways[:, None] * torch.linspace(*outputs.RAY_SPAN, outputs.RAY_POINTS, device=logits.device)[:, None]
     points = dials[:, None, None, :2] + dials[:, None, None, 2:] * offsets
@@ -58,7 +62,7 @@ def _ray_loss(logits: Tensor, dials: Tensor, angles: Tensor) -> Tensor:
 
 def _direction_loss(logits: Tensor, angles: Tensor) -> Tensor:
     """Return how far the chances of the rays are from a bell about each true angle."""
-    rays = torch.arange(outputs.RAY_COUNT, device=logits.device) * (360 / outputs.RAY_COUNT)
+    rays = _ray_angles(logits.device)
     gaps = (rays - angles.nan_to_num()[..., None] + 180) % 360 - 180
     bells = (-0.5 * (gaps / _RAY_TARGET_DEG).square()).softmax(-1)
     errors = functional.kl_div(logits.log_softmax(-1), bells, reduction="none").sum(-1)

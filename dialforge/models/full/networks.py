@@ -34,6 +34,11 @@ def _layer(inputs: int, width: int, kernel: Any = 3, stride: Any = 1, padding: A
     return nn.Sequential(convolution, nn.BatchNorm2d(width), nn.ReLU(inplace=True))
 
 
+def _levels_of(pictures: Tensor) -> Tensor:
+    """Return pictures of bytes as numbers about 0, with their colours before their rows."""
+    return (pictures.permute(0, 3, 1, 2).float() - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+
+
 def _map_head(inputs: int, maps: int, heat_maps: int) -> nn.Conv2d:
     head = nn.Conv2d(inputs, maps, 1)
     nn.init.normal_(head.weight, std=0.01)
@@ -66,7 +71,7 @@ class _FeaturePyramid(nn.Module):
 
     def forward(self, pictures: Tensor) -> list[Tensor]:
         """Return the features of each level, coarsest first. Pictures are bytes, by row, column and colour."""
-        levels = (pictures.permute(0, 3, 1, 2).float() - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
+        levels = _levels_of(pictures)
         mixed: list[Tensor] = []
         for number, features in enumerate(reversed(self.trunk(levels))):
             joined = self.sideways[number](features)
@@ -150,14 +155,15 @@ class HandsNetwork(nn.Module):
 
     def forward(self, strips: Tensor) -> tuple[Tensor]:
         """Return the logits, by strip, hand and ray. Strips are bytes, by row, column and colour."""
-        levels = (strips.permute(0, 3, 1, 2).float() - _IMAGENET_MEAN) / _IMAGENET_DEVIATION
-        features = self.layers(_wrapped(levels, 16))[:, :, 4:-4]
+        # The layers keep one row in four, so the 16 rows that are added at each end come out as 4.
+        features = self.layers(_wrapped(_levels_of(strips), 16))[:, :, 4:-4]
         for comparer in self.comparers:
             # A hand is judged by its tail, which lies opposite, and beside the other hands, which lie anywhere.
             opposite = features.roll(features.shape[2] // 2, dims=2)
             anywhere = features.amax(dim=2, keepdim=True).expand_as(features)
             features = features + comparer(_wrapped(torch.cat([features, opposite, anywhere], dim=1), 2))
-        return (self.head(features)[..., 0].float().unflatten(1, (2, 2)).transpose(2, 3).flatten(2),)
+        by_hand_ray_and_row = self.head(features)[..., 0].float().unflatten(1, (2, 2))
+        return (by_hand_ray_and_row.transpose(2, 3).flatten(2),)
 
 
 def _wrapped(strips: Tensor, rows: int) -> Tensor:

@@ -20,9 +20,7 @@ _MINUTE_SLACK_DEG = 1.5
 _CHANCE_OF_A_SWAP = 0.02
 _CHANCE_OF_A_LOOSE_HAND = 0.01
 _SOFTENING = 0.7  # the doubts about the two hands overlap, so their plain product is too low
-_MOST_SURENESS = (
-    0.89  # even plain hands mislead now and then, on a face that is turned or an hour hand that has slipped
-)
+_MOST_SURENESS = 0.89  # even plain hands mislead now and then, as when the hour hand has slipped
 _PLAIN_PIVOT = 0.65
 _TOLERANCE = 2  # minutes
 _HOURS = np.arange(13.0)
